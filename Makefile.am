@@ -1,0 +1,37 @@
+# One non-recursive build. Each folder's Makemodule.am adds its sources to the
+# internal library, and its commands with their pages and tests.
+
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(ZLIB_CFLAGS) $(CRYPTO_CFLAGS) $(YAML_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
+ARFLAGS = cr
+
+# The library is an archive, so a filter links only what it calls.
+noinst_LIBRARIES = src/libgate.a
+src_libgate_a_SOURCES =
+LDADD = src/libgate.a $(ZLIB_LIBS)
+
+bin_PROGRAMS =
+dist_bin_SCRIPTS =
+dist_man_MANS =
+bats_tests =
+EXTRA_DIST = $(bats_tests)
+CLEANFILES =
+
+include src/base/Makemodule.am
+include src/json/Makemodule.am
+include src/stream/Makemodule.am
+include src/digest/Makemodule.am
+include src/ledger/Makemodule.am
+include src/events/Makemodule.am
+include src/verdict/Makemodule.am
+include src/audit/Makemodule.am
+include t/Makemodule.am
+
+# The sh commands look for the filters beside themselves, out of tree too.
+all-local: $(dist_bin_SCRIPTS)
+	@test . -ef $(srcdir) || for script in $(dist_bin_SCRIPTS); do \
+		$(MKDIR_P) bin && cp -fp $(srcdir)/$$script $$script || exit; \
+	done
+
+clean-local:
+	test . -ef $(srcdir) || rm -f $(dist_bin_SCRIPTS)

@@ -1,0 +1,22 @@
+AC_PREREQ([2.69])
+AC_INIT([agent-gate], [0.1.0])
+AC_CONFIG_SRCDIR([src/json/parse.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_CHECK_FUNCS([sched_getaffinity])
+
+PKG_CHECK_MODULES([ZLIB], [zlib])
+PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 3.0])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

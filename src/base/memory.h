@@ -1,0 +1,18 @@
+/* Allocation that succeeds, or ends the process with a message and status 2. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void *xcalloc(size_t count, size_t size);
+void *xrealloc(void *old, size_t count, size_t size);
+
+/* A copy of len bytes, with a NUL after them. */
+char *xstrndup(const char *bytes, size_t len);
+
+/* Make room for need items in an array that has room for *room, doubling as it grows. */
+void *xgrow(void *items, size_t *room, size_t need, size_t size);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/span.h"
+#include "base/text.h"
+
+bool
+span_is_nocase(struct span text, const char *string)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (string[i] == '\0' || ascii_lower(text.at[i]) != ascii_lower(string[i]))
+			return false;
+	return string[text.len] == '\0';
+}
+
+bool
+span_starts(struct span text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return text.len >= len && span_equal((struct span){text.at, len}, span_of(prefix));
+}
+
+size_t
+span_shared(struct span a, struct span b)
+{
+	size_t shared = 0;
+
+	while (shared < a.len && shared < b.len && a.at[shared] == b.at[shared])
+		shared++;
+	return shared;
+}
+
+int
+span_compare(struct span a, struct span b)
+{
+	size_t shorter = a.len < b.len ? a.len : b.len;
+	int order = shorter > 0 ? memcmp(a.at, b.at, shorter) : 0;
+
+	return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+/* Unicode's White_Space, the four separators that Python also strips, and the BOM. */
+static bool
+is_space(int32_t c)
+{
+	if (c < 0x80)
+		return (c >= '\t' && c <= '\r') || (c >= 0x1c && c <= ' ');
+	return c == 0x85 || c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) ||
+	       c == 0x2028 || c == 0x2029 || c == 0x202f || c == 0x205f || c == 0x3000 ||
+	       c == 0xfeff;
+}
+
+struct span
+span_trim(struct span text)
+{
+	for (struct span rest = text; rest.len > 0 && is_space(utf8_next(&rest));)
+		text = rest;
+	while (text.len > 0) {
+		size_t last = text.len - 1;
+
+		while (last > 0 && text.len - last < 3 && (text.at[last] & 0xc0) == 0x80)
+			last--;
+		struct span tail = {text.at + last, text.len - last};
+		if (!is_space(utf8_next(&tail)) || tail.len > 0)
+			break;
+		text.len = last;
+	}
+	return text;
+}

@@ -1,0 +1,55 @@
+/* Characters: ASCII whatever the locale, UTF-8, and text made safe to show. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdint.h>
+
+#include "base/buf.h"
+
+enum { UTF8_INVALID = -1, UNICODE_REPLACEMENT = 0xfffd };
+
+static inline char
+ascii_lower(char c)
+{
+	return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline char
+ascii_upper(char c)
+{
+	return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
+}
+
+static inline bool
+ascii_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+/* The value of a hexadecimal digit of either case, or -1. */
+static inline int
+hex_value(char c)
+{
+	c = ascii_lower(c);
+	return ascii_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+/* Take one character off *rest, which is not empty. A bad byte is taken alone, as UTF8_INVALID. */
+int32_t utf8_next(struct span *rest);
+
+/* Write a code point at to, which has room for four bytes. Returns the end. */
+char *utf8_put(char *to, int32_t code);
+
+/*
+ * Add text so that it stays on one line and cannot drive a terminal: controls, line separators
+ * and bidirectional overrides are spelled as in JSON, and bytes that are not UTF-8 become U+FFFD.
+ */
+void text_printable(struct buf *out, struct span text);
+
+/* Add at most limit bytes of text, cut between characters, and "..." where some were left out. */
+void text_excerpt(struct buf *out, struct span text, size_t limit);
+
+/* "s", unless count is 1. */
+const char *plural(uint64_t count);
+
+#endif

@@ -1,0 +1,50 @@
+/*
+ * The one JSON reader. It takes RFC 8259 and nothing more, and also refuses text that is not
+ * UTF-8, two equal keys in an object, and values past the limits below.
+ *
+ * Filters get their values from stream/stream.h. This is for text that is in memory already.
+ */
+#ifndef JSON_PARSE_H
+#define JSON_PARSE_H
+
+#include "base/diag.h"
+#include "json/json.h"
+#include "json/keys.h"
+
+enum { JSON_MAX_BYTES = 256 << 20, JSON_MAX_DEPTH = 512 };
+
+/* A zeroed parser is ready. It keeps its memory from one text to the next. */
+struct json_parser {
+	const char *text, *end;
+	const char *at;       /* the next byte to read; the caller may move it between values */
+	uint64_t newlines;    /* passed so far in white space; the caller may reset it */
+	const char *error_at; /* where the last failure was found */
+
+	const char *valid_end; /* the text is UTF-8 from at up to here */
+	struct buf marks, unescaped_keys, copy;
+	struct json *nodes;
+	struct json_key *keys;
+	size_t node_room, key_room;
+};
+
+/*
+ * Parse a copy of text, which holds one value, after a BOM or not. Returns the value, or NULL with
+ * the line, column and cause in *fault. Setting fault->file is the caller's part.
+ */
+const struct json *json_parse(struct json_parser *parser, struct span text, struct fault *fault);
+
+void json_parser_free(struct json_parser *parser);
+
+/* Start on a sequence of values, in place: JSON_PADDING zero bytes must follow text. */
+void json_parser_begin(struct json_parser *parser, struct span text);
+
+/* Move past white space, and say whether any text is left. */
+bool json_parser_more(struct json_parser *parser);
+
+/* Parse the value at parser->at and move past it; or return NULL, with a cause and error_at. */
+const struct json *json_parser_next(struct json_parser *parser, struct fault *fault);
+
+/* Move a fault's line and column on from the start of passed to its end. */
+void fault_advance(struct fault *fault, struct span passed);
+
+#endif

@@ -1,0 +1,96 @@
+/*
+ * The one input loop. It reads files, pipes and gzip, cuts them into chunks between values, and
+ * hands each value to a filter's stages, in two steps:
+ *
+ *   each   runs on any thread, in any order. It does the work that needs only this value, and
+ *          writes what must outlive the value to record->out.
+ *   take   runs on one thread at a time, in input order, once for each value for which each wrote
+ *          something: its note. State that spans values belongs here.
+ *
+ * So nothing that a filter writes depends on the number of threads or on how the input arrives.
+ * A callback returns 0, or -1 with a cause in the fault that it was given, whose file and line are
+ * filled in already. All that came before the first failure is still taken; nothing after it is.
+ */
+#ifndef STREAM_STREAM_H
+#define STREAM_STREAM_H
+
+#include "base/diag.h"
+#include "base/options.h"
+#include "json/json.h"
+
+enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 8 };
+
+struct record {
+	const struct json *value;
+	const char *file; /* as named, and "-" for standard input; lasts as long as the arguments */
+	uint64_t line;    /* where the value starts */
+	struct buf *out;  /* add to it, and leave alone what it holds already */
+	uint64_t *tally;  /* STREAM_TALLIES counters, summed for file_end: no note is needed to count */
+	void *scratch;    /* this thread's own, zeroed at first */
+	const void *context;
+	struct fault *fault;
+};
+
+struct note {
+	struct span bytes; /* not aligned: copy a struct out with memcpy */
+	const char *file;
+	uint64_t line;
+	void *context;
+	struct fault *fault;
+};
+
+struct stage {
+	void *context;
+	size_t scratch_size;
+	void (*scratch_free)(void *scratch); /* frees what scratch points to, and not scratch */
+
+	int (*each)(struct record *record);
+
+	/* With no take, what each writes is the filter's output; such a stage runs alone. */
+	int (*take)(struct note *note);
+
+	/*
+	 * Optional. Where the first stage has one, a line on which a malformed value starts comes here
+	 * in place of each, with the reader's cause in record->fault and no value, and reading resumes
+	 * on the next line. Inside a top-level array a malformed value is always a failure.
+	 */
+	int (*unparsed)(struct record *record, struct span line);
+
+	/* Optional, in order with take: after each chunk, and so before input can block. */
+	int (*flush)(void *context, struct fault *fault);
+
+	/* Optional, in order with take: after each file, an empty one too, with its tallies. */
+	int (*file_end)(void *context, const char *file, const uint64_t *tally, struct fault *fault);
+};
+
+enum stream_shape {
+	STREAM_VALUES,  /* each top-level value is one item */
+	STREAM_RECORDS, /* a top-level array stands for its elements */
+};
+
+struct stream {
+	struct arguments files; /* none means standard input */
+	enum stream_shape shape;
+	long jobs; /* threads; 0 for one a core. Small inputs start none. */
+	struct stage stages[STREAM_MAX_STAGES]; /* up to the first with no each, run in this order */
+
+	/* Optional: turns the whole of each file into JSON first, as yaml_to_json does. */
+	int (*translate)(struct buf *json, struct span text, struct fault *fault);
+};
+
+#define OPTION_JOBS(stream) \
+	{"jobs", "N", "use N threads (default: one a core)", 'j', .number = &(stream).jobs}
+
+/* Returns 0 once all input is read and taken, or -1 with the first failure in *fault. */
+int stream_run(const struct stream *stream, struct fault *fault);
+
+/* The same, for a filter that has nothing to add: a failure ends the process with status 2. */
+void stream_run_or_die(const struct stream *stream);
+
+/* Returns 0 where the record is an object, or else -1 with the cause. */
+int record_require_object(struct record *record);
+
+/* Point the record's fault at a value inside it, with line and column. */
+void record_locate(struct record *record, const struct json *value);
+
+#endif

@@ -1,0 +1,27 @@
+# Loaded by every test file: puts the build on PATH, and starts each test in an empty folder.
+bats_require_minimum_version 1.5.0
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+SHARED=$TOP/../shared
+PATH=${AGENT_GATE_BIN:-$TOP/bin}:$PATH
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	export HOME=$BATS_TEST_TMPDIR/home XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
+}
+
+need_shared() {
+	[ -d "$SHARED" ] || skip "../shared is absent"
+}
+
+need() {
+	local program
+	for program; do
+		command -v "$program" >/dev/null || skip "$program is not installed"
+	done
+}
+
+# Copy standard input to standard output a byte at a time.
+dribble() {
+	dd bs=1 2>/dev/null
+}
