@@ -21,6 +21,7 @@ include src/base/Makemodule.am
 include src/json/Makemodule.am
 include src/stream/Makemodule.am
 include src/digest/Makemodule.am
+include src/gate/Makemodule.am
 include src/ledger/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am
