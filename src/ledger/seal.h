@@ -1,0 +1,37 @@
+/*
+ * Sealing: adding sequence_number, hash_chain and signatures to an object, as a chain's next event.
+ * The event is written on one line, with the object's members in order and its numbers as spelled.
+ */
+#ifndef LEDGER_SEAL_H
+#define LEDGER_SEAL_H
+
+#include "digest/digest.h"
+#include "stream/stream.h"
+
+/* Where a chain has got to. Zeroed, it has no event yet. */
+struct chain_tip {
+	bool started;
+	struct digest head;
+	uint64_t sequence;
+};
+
+/*
+ * Add object to out as the event after *tip, with a newline, and move *tip on to it.
+ * Returns 0, or -1 with a cause in *fault and nothing changed.
+ */
+int seal_object(struct buf *out, const struct json *object, struct chain_tip *tip,
+                struct fault *fault);
+
+/* Zeroed, it starts a chain and refuses a record that has one of the three members already. */
+struct sealer {
+	struct chain_tip tip;
+	bool reseal; /* replace those members, where they stand */
+	struct buf line;
+};
+
+/* A stage that writes each record, sealed, to standard output. */
+struct stage sealer_stage(struct sealer *sealer);
+
+void sealer_free(struct sealer *sealer);
+
+#endif

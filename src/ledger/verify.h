@@ -1,0 +1,59 @@
+/*
+ * The ledger verifier: a stage that recomputes each event's hash and follows its link. Its memory
+ * grows with the number of chains, and not with their length.
+ *
+ *	verifier = verifier_new(&options, &findings);
+ *	stream.stages[n] = verifier_stage(verifier);	(with shape STREAM_RECORDS)
+ *	stream_run_or_die(&stream);
+ *	summary = verifier_finish(verifier);
+ *	verifier_free(verifier);
+ */
+#ifndef LEDGER_VERIFY_H
+#define LEDGER_VERIFY_H
+
+#include "digest/digest.h"
+#include "stream/finding.h"
+
+struct hashes {
+	const struct digest *at;
+	size_t count;
+};
+
+struct verify_options {
+	struct hashes from;  /* events outside the input that a chain may continue */
+	struct hashes heads; /* where there are any, the chains must end on exactly these */
+	bool mixed;          /* other GATE records may stand between the events */
+	bool hashes_only;    /* pass over signatures; otherwise a signed event stops the stream */
+
+	/*
+	 * The input is any evidence, and not a whole ledger; the other options are not read. Only
+	 * sealed records and GATE ledger events are checked, and signatures are passed over. Each
+	 * file stands alone and may start mid-chain, so a gap shows only where the events on both
+	 * sides of it are of one run, or of one sink in a file that does not interleave chains.
+	 */
+	bool excerpts;
+};
+
+struct ledger_summary {
+	uint64_t events, signed_events;
+	uint64_t others;     /* records that mixed let stand */
+	uint64_t faults;     /* findings of this verifier: the ledger holds where there are none */
+	struct hashes heads; /* each chain's last hash, oldest chain first; none for excerpts */
+};
+
+/* The options are copied. The hashes in them, and findings, must outlive the verifier. */
+struct verifier *verifier_new(const struct verify_options *options, struct findings *findings);
+
+/* As a stream's first stage it reports a line that does not parse, except in excerpts. */
+struct stage verifier_stage(struct verifier *verifier);
+
+/*
+ * Call once, after the whole stream and before findings_finish: it reports what only the end can
+ * show. Whether no events at all will do is the caller's to say. The heads last until
+ * verifier_free.
+ */
+struct ledger_summary verifier_finish(struct verifier *verifier);
+
+void verifier_free(struct verifier *verifier);
+
+#endif
