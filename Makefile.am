@@ -14,7 +14,7 @@ bin_PROGRAMS =
 dist_bin_SCRIPTS =
 dist_man_MANS =
 bats_tests =
-EXTRA_DIST = $(bats_tests)
+EXTRA_DIST = $(bats_tests) CHANGELOG.md HACKING.md LICENSE README.md bootstrap
 CLEANFILES =
 
 include src/base/Makemodule.am
