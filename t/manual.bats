@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The manual tells the truth, and every command treats its command line alike.
-# shellcheck disable=SC2154 # run --separate-stderr sets stderr
+# shellcheck disable=SC2154,SC2317 # run sets stderr, and for_all calls each check
 load common
 
 commands() {

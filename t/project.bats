@@ -28,7 +28,7 @@ fake() {
 }
 
 @test "a transcript fails on other, more or less output, and says where" {
-	for expected in 1.0 '2...' '...2' '1...1' $'1\n1' $'\\&...\n2'; do
+	for expected in 1.0 '2...' '\&...2' '1...1' $'1\n1' $'\\&...\n2'; do
 		page '$ echo 1' "$expected"
 		run -1 "$TOP/t/run-examples" page.1
 		[ "${lines[0]}" = "page.1:3: the output differs" ]
