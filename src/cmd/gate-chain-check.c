@@ -1,0 +1,42 @@
+/* From a command line to a checked ledger, for the subcommands that read one. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "cmd/gate-chain.h"
+
+static struct hashes
+parse_hashes(struct digest *room, const char *option, struct arguments texts)
+{
+	for (size_t i = 0; i < texts.count; i++)
+		if (!digest_parse(&room[i], span_of(texts.at[i])))
+			usage_error("%s takes sha256: and 64 lower-case hex digits, not '%s'",
+			            option, texts.at[i]);
+	return (struct hashes){room, texts.count};
+}
+
+struct ledger_summary
+ledger_check_run(struct ledger_check *check)
+{
+	check->hashes = xcalloc(check->from.count + check->heads.count + 1, sizeof *check->hashes);
+	check->options.from = parse_hashes(check->hashes, "--from", check->from);
+	check->options.heads =
+	    parse_hashes(check->hashes + check->from.count, "--head", check->heads);
+
+	check->verifier = verifier_new(&check->options, &check->findings);
+	check->stream.shape = STREAM_RECORDS;
+	check->stream.stages[0] = verifier_stage(check->verifier);
+	stream_run_or_die(&check->stream);
+
+	struct ledger_summary summary = verifier_finish(check->verifier);
+	if (summary.events == 0 && summary.faults == 0 && !check->allow_empty)
+		die("the input holds no sealed event; give --allow-empty if that is expected");
+	findings_finish(&check->findings);
+	return summary;
+}
+
+void
+ledger_check_free(struct ledger_check *check)
+{
+	verifier_free(check->verifier);
+	free(check->hashes);
+}

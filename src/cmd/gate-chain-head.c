@@ -1,0 +1,57 @@
+/* gate-chain head: check a ledger, and print each chain's last hash. */
+#include "base/output.h"
+#include "cmd/gate-chain.h"
+
+/* Standard output is for hashes alone, so that a script never takes a finding for one. */
+static void
+say_finding(void *context, const struct finding *finding)
+{
+	struct fault fault = {.file = finding->file, .line = finding->line};
+
+	(void)context;
+	fault_set(&fault, "%.*s", (int)finding->message.len, finding->message.at);
+	fault_say(&fault);
+}
+
+static void
+print_hashes(struct hashes hashes)
+{
+	struct buf line = {0};
+
+	for (size_t i = 0; i < hashes.count; i++) {
+		line.len = 0;
+		digest_write(&line, &hashes.at[i]);
+		buf_char(&line, '\n');
+		output(buf_view(&line));
+	}
+	buf_free(&line);
+}
+
+int
+head_main(int argc, char **argv)
+{
+	struct ledger_check check = {.options.hashes_only = true, .findings.divert = say_finding};
+	const struct option options[] = {
+	    OPTION_FROM(check),
+	    OPTION_MIXED(check),
+	    {"hashes-only", NULL, "pass over signatures, as head always does",
+	     .flag = &check.options.hashes_only},
+	    OPTION_ALLOW_EMPTY(check.allow_empty),
+	    OPTION_JOBS(check.stream),
+	    {0},
+	};
+	const struct command command = {
+	    .name = "gate-chain head",
+	    .operands = "[FILE...]",
+	    .summary = "Check a ledger's hashes and links, and print each chain's last hash.",
+	    .options = options,
+	};
+
+	check.stream.files = options_parse(&command, argc, argv);
+	struct ledger_summary summary = ledger_check_run(&check);
+
+	if (summary.faults == 0)
+		print_hashes(summary.heads);
+	ledger_check_free(&check);
+	return output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
+}

@@ -1,0 +1,27 @@
+/* gate-chain seal: chain records into a ledger. */
+#include "base/output.h"
+#include "cmd/gate-chain.h"
+#include "ledger/seal.h"
+
+int
+seal_main(int argc, char **argv)
+{
+	struct sealer sealer = {0};
+	struct stream stream = {.shape = STREAM_RECORDS, .stages = {sealer_stage(&sealer)}};
+	const struct option options[] = {
+	    {"reseal", NULL, "replace the seal that a record has already", .flag = &sealer.reseal},
+	    OPTION_JOBS(stream),
+	    {0},
+	};
+	const struct command command = {
+	    .name = "gate-chain seal",
+	    .operands = "[FILE...]",
+	    .summary = "Add sequence_number, hash_chain and signatures to each JSON object.",
+	    .options = options,
+	};
+
+	stream.files = options_parse(&command, argc, argv);
+	stream_run_or_die(&stream);
+	sealer_free(&sealer);
+	return output_close(EXIT_HOLDS);
+}

@@ -1,0 +1,15 @@
+/* gate-chain: seal and verify ledgers. */
+#include "cmd/gate-chain.h"
+
+int
+main(int argc, char **argv)
+{
+	static const struct subcommand subcommands[] = {
+	    {"seal", "chain records into a ledger", seal_main},
+	    {"verify", "recompute a ledger's hashes and links", verify_main},
+	    {"head", "check a ledger, and print each chain's last hash", head_main},
+	    {0},
+	};
+
+	return options_dispatch("gate-chain", "Seal and verify ledgers.", subcommands, argc, argv);
+}

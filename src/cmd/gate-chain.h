@@ -1,0 +1,40 @@
+/* The subcommands of gate-chain, and what they share. */
+#ifndef CMD_GATE_CHAIN_H
+#define CMD_GATE_CHAIN_H
+
+#include "ledger/verify.h"
+
+int seal_main(int argc, char **argv);
+int verify_main(int argc, char **argv);
+int head_main(int argc, char **argv);
+
+/* A ledger to check, as a command line describes it. */
+struct ledger_check {
+	struct stream stream;
+	struct verify_options options;
+	struct arguments from, heads;
+	bool allow_empty;
+	struct findings findings;
+
+	struct verifier *verifier;
+	struct digest *hashes;
+};
+
+#define OPTION_FROM(check) \
+	{ \
+		"from", "HASH", "a chain may continue this event (repeatable)", \
+		    .list = &(check).from \
+	}
+
+#define OPTION_MIXED(check) \
+	{ \
+		"mixed", NULL, "let other GATE records stand between events", \
+		    .flag = &(check).options.mixed \
+	}
+
+/* Read all of the ledger, or end the process with status 2. The heads last until it is freed. */
+struct ledger_summary ledger_check_run(struct ledger_check *check);
+
+void ledger_check_free(struct ledger_check *check);
+
+#endif

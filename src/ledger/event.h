@@ -1,0 +1,40 @@
+/* What one record shows alone: whether its hash holds, and where in a chain it claims to stand. */
+#ifndef LEDGER_EVENT_H
+#define LEDGER_EVENT_H
+
+#include "digest/digest.h"
+
+#define GENESIS "GENESIS"
+
+/* Fingerprints of who wrote an event. They only ever add findings, so 64 bits are enough. */
+struct scope {
+	uint64_t sink; /* tenant_id, environment and immutability.sink_uri */
+	uint64_t run;  /* those, and run_id */
+};
+
+struct event {
+	const char *fault; /* the policy that the record breaks by itself, or NULL */
+	bool linked;       /* it states both hashes; otherwise nothing below is set */
+	bool genesis, numbered, is_signed;
+	struct digest prev, hash; /* as stated */
+	struct digest actual;     /* where there is a fault: what the record does hash to */
+	int64_t sequence;
+	struct scope scope;
+};
+
+/* A zeroed reader is ready. Each thread needs its own. */
+struct event_reader {
+	struct buf message; /* says what the last event's fault is */
+
+	struct buf scratch, scope_text, last_scope_text;
+	struct scope last_scope;
+};
+
+/* Whether record is a GATE ledger event, or has the hash_chain of one. */
+bool event_claimed(const struct json *record);
+
+struct event event_read(struct event_reader *reader, const struct json *record);
+
+void event_reader_free(struct event_reader *reader);
+
+#endif
