@@ -17,7 +17,10 @@ struct table {
 };
 
 /* An empty table of entries of a struct type whose first member is the key. */
-#define TABLE_OF(type, key) {.key_size = sizeof(((type *)0)->key), .entry_size = sizeof(type)}
+#define TABLE_OF(type, key) \
+	{ \
+		.key_size = sizeof(((type *)0)->key), .entry_size = sizeof(type) \
+	}
 
 #define table_each(entry, table) \
 	for ((entry) = table_next(table, NULL); (entry) != NULL; (entry) = table_next(table, entry))

@@ -8,6 +8,16 @@
 
 enum { UTF8_INVALID = -1, UNICODE_REPLACEMENT = 0xfffd };
 
+#define UTF8_BOM "\xef\xbb\xbf"
+
+static inline struct span
+without_bom(struct span text)
+{
+	if (span_starts(text, UTF8_BOM))
+		span_cut(&text, sizeof UTF8_BOM - 1);
+	return text;
+}
+
 static inline char
 ascii_lower(char c)
 {

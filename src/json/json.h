@@ -84,6 +84,17 @@ json_key(const struct json *member)
 	return (struct span){member->key, member->key_len};
 }
 
+struct span json_escaped_key_spelling(const struct json *member);
+
+/* A member's key as it is in the input, with its quotes. */
+static inline struct span
+json_key_spelling(const struct json *member)
+{
+	if (member->flags & JSON_KEY_ESCAPED)
+		return json_escaped_key_spelling(member);
+	return (struct span){member->key - 1, (size_t)member->key_len + 2};
+}
+
 /* The member with this key, or NULL, also where object is no object. A linear search. */
 static inline const struct json *
 json_find(const struct json *object, struct span key)

@@ -13,6 +13,8 @@
 
 enum { JSON_MAX_BYTES = 256 << 20, JSON_MAX_DEPTH = 512 };
 
+#define JSON_TOO_LARGE "a value is larger than 256 MiB"
+
 /* A zeroed parser is ready. It keeps its memory from one text to the next. */
 struct json_parser {
 	const char *text, *end;
@@ -24,7 +26,8 @@ struct json_parser {
 	struct buf marks, unescaped_keys, copy;
 	struct json *nodes;
 	struct json_key *keys;
-	size_t node_room, key_room;
+	size_t node_count, node_room, key_count;
+	struct fault *fault;
 };
 
 /*
@@ -35,6 +38,20 @@ const struct json *json_parse(struct json_parser *parser, struct span text, stru
 
 void json_parser_free(struct json_parser *parser);
 
+static inline bool
+json_is_space(char c)
+{
+	return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+/* Put the zero bytes that the reader needs after the contents of text, and return those. */
+static inline struct span
+json_pad(struct buf *text)
+{
+	memset(buf_reserve(text, JSON_PADDING), 0, JSON_PADDING);
+	return buf_view(text);
+}
+
 /* Start on a sequence of values, in place: JSON_PADDING zero bytes must follow text. */
 void json_parser_begin(struct json_parser *parser, struct span text);
 
@@ -43,6 +60,9 @@ bool json_parser_more(struct json_parser *parser);
 
 /* Parse the value at parser->at and move past it; or return NULL, with a cause and error_at. */
 const struct json *json_parser_next(struct json_parser *parser, struct fault *fault);
+
+/* For a caller that reads an array's commas itself: fail as the reader would. Returns NULL. */
+const char *json_parser_unclosed(struct json_parser *parser, const char *item_end, char closer);
 
 /* Move a fault's line and column on from the start of passed to its end. */
 void fault_advance(struct fault *fault, struct span passed);

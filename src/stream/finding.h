@@ -24,11 +24,15 @@ struct findings {
 };
 
 #define OPTION_COLLECT(findings) \
-	{"collect", NULL, "write one policy result, not a line a violation", \
-	 .flag = &(findings).collect}
+	{ \
+		"collect", NULL, "write one policy result, not a line a violation", \
+		    .flag = &(findings).collect \
+	}
 
 #define OPTION_ALLOW_EMPTY(allowed) \
-	{"allow-empty", NULL, "accept input with no record to check", .flag = &(allowed)}
+	{ \
+		"allow-empty", NULL, "accept input with no record to check", .flag = &(allowed) \
+	}
 
 /* A CRITICAL finding for a broken contract, chain or signature. */
 struct finding finding_broken(const char *policy, struct span message, const char *file,

@@ -25,10 +25,12 @@ struct record {
 	const char *file; /* as named, and "-" for standard input; lasts as long as the arguments */
 	uint64_t line;    /* where the value starts */
 	struct buf *out;  /* add to it, and leave alone what it holds already */
-	uint64_t *tally;  /* STREAM_TALLIES counters, summed for file_end: no note is needed to count */
-	void *scratch;    /* this thread's own, zeroed at first */
+	uint64_t
+	    *tally; /* STREAM_TALLIES counters, summed for file_end: no note is needed to count */
+	void *scratch; /* this thread's own, zeroed at first */
 	const void *context;
 	struct fault *fault;
+	const struct chunk *chunk; /* the loop's own */
 };
 
 struct note {
@@ -50,9 +52,9 @@ struct stage {
 	int (*take)(struct note *note);
 
 	/*
-	 * Optional. Where the first stage has one, a line on which a malformed value starts comes here
-	 * in place of each, with the reader's cause in record->fault and no value, and reading resumes
-	 * on the next line. Inside a top-level array a malformed value is always a failure.
+	 * Optional. Where the first stage has one, a line on which a malformed value starts comes
+	 * here in place of each, with the reader's cause in record->fault and no value, and reading
+	 * resumes on the next line. Inside a top-level array a malformed value is always a failure.
 	 */
 	int (*unparsed)(struct record *record, struct span line);
 
@@ -60,7 +62,8 @@ struct stage {
 	int (*flush)(void *context, struct fault *fault);
 
 	/* Optional, in order with take: after each file, an empty one too, with its tallies. */
-	int (*file_end)(void *context, const char *file, const uint64_t *tally, struct fault *fault);
+	int (*file_end)(void *context, const char *file, const uint64_t *tally,
+	                struct fault *fault);
 };
 
 enum stream_shape {
@@ -72,20 +75,26 @@ struct stream {
 	struct arguments files; /* none means standard input */
 	enum stream_shape shape;
 	long jobs; /* threads; 0 for one a core. Small inputs start none. */
-	struct stage stages[STREAM_MAX_STAGES]; /* up to the first with no each, run in this order */
+	struct stage
+	    stages[STREAM_MAX_STAGES]; /* up to the first with no each, run in this order */
 
 	/* Optional: turns the whole of each file into JSON first, as yaml_to_json does. */
 	int (*translate)(struct buf *json, struct span text, struct fault *fault);
 };
 
 #define OPTION_JOBS(stream) \
-	{"jobs", "N", "use N threads (default: one a core)", 'j', .number = &(stream).jobs}
+	{ \
+		"jobs", "N", "use N threads (default: one a core)", 'j', .number = &(stream).jobs \
+	}
 
 /* Returns 0 once all input is read and taken, or -1 with the first failure in *fault. */
 int stream_run(const struct stream *stream, struct fault *fault);
 
 /* The same, for a filter that has nothing to add: a failure ends the process with status 2. */
 void stream_run_or_die(const struct stream *stream);
+
+/* The scratch_free of a stage whose scratch is one struct buf. */
+void scratch_buf_free(void *scratch);
 
 /* Returns 0 where the record is an object, or else -1 with the cause. */
 int record_require_object(struct record *record);

@@ -1,0 +1,118 @@
+/*
+ * libcrypto's SHA256_* calls, and not EVP: they run the same code, but load no provider at
+ * start-up and allocate nothing for each of millions of small records.
+ */
+#define OPENSSL_SUPPRESS_DEPRECATED
+
+#include "digest/digest.h"
+
+#define PREFIX "sha256:"
+
+void
+hasher_begin(struct hasher *hasher)
+{
+	SHA256_Init(&hasher->state);
+}
+
+void
+hasher_add(struct hasher *hasher, struct span bytes)
+{
+	SHA256_Update(&hasher->state, bytes.at, bytes.len);
+}
+
+struct digest
+hasher_end(struct hasher *hasher)
+{
+	struct digest digest;
+
+	SHA256_Final(digest.bytes, &hasher->state);
+	return digest;
+}
+
+struct digest
+digest_of(struct span bytes)
+{
+	struct hasher hasher;
+
+	hasher_begin(&hasher);
+	hasher_add(&hasher, bytes);
+	return hasher_end(&hasher);
+}
+
+static inline char
+hex_digit(unsigned char value)
+{
+	return (char)(value + (value < 10 ? '0' : 'a' - 10));
+}
+
+/* These two loops have no branch or table, so that compilers make vector code of them. */
+void
+digest_write(struct buf *out, const struct digest *digest)
+{
+	char hex[2 * DIGEST_BYTES];
+
+	for (size_t i = 0; i < DIGEST_BYTES; i++) {
+		hex[2 * i] = hex_digit(digest->bytes[i] >> 4);
+		hex[2 * i + 1] = hex_digit(digest->bytes[i] & 15);
+	}
+	buf_span(out, SPAN(PREFIX));
+	buf_add(out, hex, sizeof hex);
+}
+
+bool
+digest_parse(struct digest *digest, struct span text)
+{
+	unsigned char values[2 * DIGEST_BYTES], wrong = 0;
+
+	if (text.len != DIGEST_TEXT_LEN ||
+	    !span_equal(span_cut(&text, strlen(PREFIX)), SPAN(PREFIX)))
+		return false;
+	for (size_t i = 0; i < sizeof values; i++) {
+		unsigned char digit = (unsigned char)(text.at[i] - '0');
+		unsigned char letter = (unsigned char)(text.at[i] - 'a');
+
+		wrong |= (unsigned char)((digit > 9) & (letter > 5));
+		values[i] = (unsigned char)(digit > 9 ? letter + 10 : digit);
+	}
+	for (size_t i = 0; i < DIGEST_BYTES; i++)
+		digest->bytes[i] = (unsigned char)(values[2 * i] << 4 | values[2 * i + 1]);
+	return wrong == 0;
+}
+
+bool
+digest_from_json(struct digest *digest, const struct json *value)
+{
+	struct buf scratch = {0};
+	bool valid = digest_parse(digest, json_text(value, &scratch));
+
+	if (scratch.at != NULL)
+		buf_free(&scratch);
+	return valid;
+}
+
+enum canon_status
+digest_value(struct digest *digest, const struct json *value, struct canon *canon,
+             struct buf *scratch)
+{
+	scratch->len = 0;
+	enum canon_status status = json_canon(scratch, value, canon);
+
+	if (status == CANON_OK)
+		*digest = digest_of(buf_view(scratch));
+	return status;
+}
+
+bool
+digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
+             struct buf *scratch)
+{
+	struct digest actual;
+
+	canon = (struct canon){.dialect = DIALECT_JCS, .omit = {canon.omit[0], canon.omit[1]}};
+	if (digest_value(&actual, value, &canon, scratch) == CANON_OK &&
+	    digest_equal(&actual, stated))
+		return true;
+	canon.dialect = DIALECT_PYTHON;
+	return canon.dialects_differ && digest_value(&actual, value, &canon, scratch) == CANON_OK &&
+	       digest_equal(&actual, stated);
+}

@@ -1,0 +1,49 @@
+/*
+ * The vector kernels, each beside a portable version that gives the same answer. The best that the
+ * processor runs is chosen at start-up; AGENT_GATE_KERNELS=portable, sse2 or avx2 names another.
+ */
+#ifndef JSON_SCAN_H
+#define JSON_SCAN_H
+
+#include <stdint.h>
+
+#include "base/buf.h"
+
+/*
+ * Fill marks with a bit for each byte of text, set where a run of plain string ends: at a quote,
+ * a backslash or a control character. JSON_PADDING zero bytes must follow text, so its end is
+ * marked too. Returns whether all of text is ASCII.
+ */
+bool scan_marks(struct buf *marks, struct span text);
+
+/* How many bytes at the start of text are whole, valid UTF-8. */
+size_t scan_utf8(struct span text);
+
+size_t scan_newlines(struct span text);
+
+static inline uint64_t
+load_little_endian(const char *bytes)
+{
+	uint64_t word;
+
+	memcpy(&word, bytes, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	word = __builtin_bswap64(word);
+#endif
+	return word;
+}
+
+/* The first marked offset from this one on. */
+static inline size_t
+next_mark(const char *marks, size_t offset)
+{
+	/* Whatever the offset, a load of eight bytes holds at least the next 56 bits. */
+	for (;; offset += 56) {
+		uint64_t bits = load_little_endian(marks + offset / 8) >> (offset % 8);
+
+		if (bits != 0)
+			return offset + (size_t)__builtin_ctzll(bits);
+	}
+}
+
+#endif

@@ -1,0 +1,291 @@
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "stream/batch.h"
+
+struct note_header {
+	uint64_t line;
+	size_t stage, len;
+};
+
+/* One pass over a chunk. */
+struct pass {
+	const struct stage *stages;
+	size_t stage_count;
+	const struct chunk *chunk;
+	struct json_parser *parser;
+	struct batch *batch;
+	struct record records[STREAM_MAX_STAGES]; /* one a stage, mostly filled in beforehand */
+};
+
+static size_t
+count_stages(const struct stream *stream)
+{
+	size_t count = 0;
+
+	while (count < STREAM_MAX_STAGES && stream->stages[count].each != NULL)
+		count++;
+	return count;
+}
+
+static void
+locate(struct fault *fault, const struct chunk *chunk, const char *at)
+{
+	fault->line = chunk->line;
+	fault->column = chunk->column;
+	fault_advance(fault, (struct span){chunk->text.at, (size_t)(at - chunk->text.at)});
+	/* Translated text keeps its source's lines, but not its columns. */
+	if (chunk->translated)
+		fault->column = 0;
+}
+
+void
+record_locate(struct record *record, const struct json *value)
+{
+	locate(record->fault, record->chunk, value->text);
+}
+
+int
+record_require_object(struct record *record)
+{
+	if (json_type(record->value) == JSON_OBJECT)
+		return 0;
+	return fault_set(record->fault, "a record must be a JSON object, not %s",
+	                 json_type_name(record->value));
+}
+
+void
+scratch_buf_free(void *scratch)
+{
+	buf_free(scratch);
+}
+
+/* Hand the stages a value or, where there is none, the line that did not parse. */
+static inline int
+run_stages(struct pass *pass, const struct json *value, uint64_t line, struct span unparsed)
+{
+	struct buf *out = &pass->batch->out;
+
+	for (size_t i = 0; i < pass->stage_count; i++) {
+		const struct stage *stage = &pass->stages[i];
+		struct record *record = &pass->records[i];
+		struct note_header header = {line, i, 0};
+		size_t start = out->len;
+
+		if (value == NULL && stage->unparsed == NULL)
+			continue;
+		record->value = value;
+		record->line = line;
+		if (stage->take != NULL) {
+			buf_reserve(out, sizeof header);
+			out->len += sizeof header;
+		}
+		if ((value != NULL ? stage->each(record) : stage->unparsed(record, unparsed)) < 0) {
+			out->len = start;
+			return -1;
+		}
+		if (stage->take == NULL)
+			continue;
+		header.len = out->len - start - sizeof header;
+		if (header.len > 0)
+			memcpy(out->at + start, &header, sizeof header);
+		else
+			out->len = start;
+	}
+	return 0;
+}
+
+static int
+syntax_error(struct pass *pass)
+{
+	locate(&pass->batch->fault, pass->chunk, pass->parser->error_at);
+	return -1;
+}
+
+/* Report the line on which a malformed value starts, and move to its end. */
+static int
+skip_line(struct pass *pass, const char *value, uint64_t line)
+{
+	struct json_parser *parser = pass->parser;
+	const char *start = value, *end = memchr(value, '\n', (size_t)(parser->end - value));
+
+	while (start > parser->text && start[-1] != '\n')
+		start--;
+	parser->at = end != NULL ? end : parser->end;
+	parser->newlines = line - pass->chunk->line;
+	return run_stages(pass, NULL, line, (struct span){start, (size_t)(parser->at - start)});
+}
+
+static inline int
+read_value(struct pass *pass, bool may_resume)
+{
+	struct fault *fault = &pass->batch->fault;
+	const char *start = pass->parser->at;
+	uint64_t line = pass->chunk->line + pass->parser->newlines;
+	const struct json *value = json_parser_next(pass->parser, fault);
+
+	fault->line = line;
+	fault->column = 0;
+	if (value != NULL)
+		return run_stages(pass, value, line, SPAN(""));
+	return may_resume ? skip_line(pass, start, line) : syntax_error(pass);
+}
+
+/* Read the elements of a top-level array, from before one of them to its end or the chunk's. */
+static int
+read_elements(struct pass *pass)
+{
+	struct json_parser *parser = pass->parser;
+
+	while (json_parser_more(parser) || !pass->chunk->ends_in_array) {
+		if (read_value(pass, false) < 0)
+			return -1;
+		const char *element_end = parser->at;
+
+		json_parser_more(parser);
+		if (*parser->at != ',' && *parser->at != ']') {
+			json_parser_unclosed(parser, element_end, ']');
+			return syntax_error(pass);
+		}
+		if (*parser->at++ == ']')
+			break;
+	}
+	return 0;
+}
+
+/* An array of anything but objects is no array of records, and a line of text may start with '['.
+ */
+static bool
+opens_records(const char *at)
+{
+	if (*at++ != '[')
+		return false;
+	while (json_is_space(*at))
+		at++;
+	return *at == '{' || *at == ']';
+}
+
+static int
+read_chunk(struct pass *pass, enum stream_shape shape)
+{
+	struct json_parser *parser = pass->parser;
+	int status = pass->chunk->starts_in_array ? read_elements(pass) : 0;
+
+	while (status == 0 && json_parser_more(parser)) {
+		if (shape == STREAM_VALUES || !opens_records(parser->at)) {
+			status = read_value(pass, pass->stages[0].unparsed != NULL);
+			continue;
+		}
+		parser->at++;
+		json_parser_more(parser);
+		if (*parser->at == ']')
+			parser->at++;
+		else
+			status = read_elements(pass);
+	}
+	return status;
+}
+
+void
+batch_fill(struct batch *batch, struct workbench *bench)
+{
+	const struct stream *stream = bench->stream;
+	const struct chunk *chunk = &bench->chunk;
+	struct pass pass = {stream->stages, count_stages(stream), chunk, &bench->parser, batch,
+	                    {{0}}};
+
+	*batch = (struct batch){.out = batch->out,
+	                        .file = chunk->file,
+	                        .input_bytes = chunk->text.len,
+	                        .ends_file = chunk->ends_file,
+	                        .fault.file = chunk->file};
+	batch->out.len = 0;
+	for (size_t i = 0; i < pass.stage_count; i++) {
+		if (bench->scratch[i] == NULL)
+			bench->scratch[i] = xcalloc(1, stream->stages[i].scratch_size);
+		pass.records[i] = (struct record){.file = chunk->file,
+		                                  .out = &batch->out,
+		                                  .tally = batch->tallies.of[i],
+		                                  .scratch = bench->scratch[i],
+		                                  .context = stream->stages[i].context,
+		                                  .fault = &batch->fault,
+		                                  .chunk = chunk};
+	}
+	json_parser_begin(&bench->parser, chunk->text);
+	batch->failed = read_chunk(&pass, stream->shape) < 0;
+	if (!batch->failed && chunk->failed) {
+		batch->failed = true;
+		batch->fault = chunk->fault;
+	}
+}
+
+static int
+take_notes(const struct batch *batch, const struct stage *stages, struct fault *fault)
+{
+	struct span rest = buf_view(&batch->out);
+	struct note_header header;
+
+	if (stages[0].take == NULL) {
+		output(rest);
+		return 0;
+	}
+	while (rest.len > 0) {
+		memcpy(&header, span_cut(&rest, sizeof header).at, sizeof header);
+		const struct stage *stage = &stages[header.stage];
+		struct note note = {span_cut(&rest, header.len), batch->file, header.line,
+		                    stage->context, fault};
+
+		fault->line = header.line;
+		if (stage->take(&note) < 0)
+			return -1;
+	}
+	fault->line = 0;
+	return 0;
+}
+
+int
+batch_deliver(const struct batch *batch, const struct stream *stream, struct tallies *file_tallies,
+              struct fault *fault)
+{
+	size_t stage_count = count_stages(stream);
+
+	*fault = (struct fault){.file = batch->file};
+	if (take_notes(batch, stream->stages, fault) < 0)
+		return -1;
+	for (size_t i = 0; i < stage_count; i++) {
+		const struct stage *stage = &stream->stages[i];
+
+		for (size_t j = 0; j < STREAM_TALLIES; j++)
+			file_tallies->of[i][j] += batch->tallies.of[i][j];
+		if (stage->flush != NULL && stage->flush(stage->context, fault) < 0)
+			return -1;
+	}
+	if (batch->failed) {
+		*fault = batch->fault;
+		return -1;
+	}
+	if (!batch->ends_file)
+		return 0;
+	for (size_t i = 0; i < stage_count; i++) {
+		const struct stage *stage = &stream->stages[i];
+
+		if (stage->file_end != NULL &&
+		    stage->file_end(stage->context, batch->file, file_tallies->of[i], fault) < 0)
+			return -1;
+	}
+	*file_tallies = (struct tallies){0};
+	return 0;
+}
+
+void
+workbench_free(struct workbench *bench)
+{
+	for (size_t i = 0; i < STREAM_MAX_STAGES && bench->scratch[i] != NULL; i++) {
+		if (bench->stream->stages[i].scratch_free != NULL)
+			bench->stream->stages[i].scratch_free(bench->scratch[i]);
+		free(bench->scratch[i]);
+	}
+	buf_free(&bench->chunk.storage);
+	json_parser_free(&bench->parser);
+}

@@ -1,0 +1,39 @@
+/* What the stages make of one chunk: filled on any thread, then delivered in input order. */
+#ifndef STREAM_BATCH_H
+#define STREAM_BATCH_H
+
+#include "stream/chunk.h"
+#include "json/parse.h"
+
+struct tallies {
+	uint64_t of[STREAM_MAX_STAGES][STREAM_TALLIES];
+};
+
+struct batch {
+	struct buf out; /* the filter's output, or notes behind their headers */
+	struct tallies tallies;
+	const char *file;
+	size_t input_bytes;
+	bool ends_file;
+	bool failed; /* after all that out holds, with the fault below */
+	struct fault fault;
+};
+
+/* One thread's tools. Zero it, and set stream. */
+struct workbench {
+	const struct stream *stream;
+	struct chunk chunk;
+	struct json_parser parser;
+	void *scratch[STREAM_MAX_STAGES];
+};
+
+/* Run each value of the bench's chunk through the stages' each. */
+void batch_fill(struct batch *batch, struct workbench *bench);
+
+/* Run the stages' ordered callbacks. file_tallies carries the counts from batch to batch. */
+int batch_deliver(const struct batch *batch, const struct stream *stream,
+                  struct tallies *file_tallies, struct fault *fault);
+
+void workbench_free(struct workbench *bench);
+
+#endif

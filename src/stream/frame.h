@@ -1,0 +1,28 @@
+/*
+ * Finding where a growing text can be cut between values, without parsing it. On valid JSON every
+ * cut is right; on anything else the reader fails before the cut, just as it would without it.
+ */
+#ifndef STREAM_FRAME_H
+#define STREAM_FRAME_H
+
+#include "base/buf.h"
+
+/* Zero it at the start of each file, and set splits_arrays. */
+struct frame {
+	bool splits_arrays; /* also cut between the records of a top-level array */
+	bool cut_in_array;  /* the last cut was such a one */
+
+	size_t scanned; /* the state below holds at this offset */
+	size_t depth;
+	bool in_string, in_array, array_opened;
+	struct buf marks;
+};
+
+/*
+ * Returns how many bytes can be cut off the front of text, or 0. The caller removes them, and may
+ * add more at the end, before it calls again. With input stalled, every whole line is wanted, and
+ * only whole lines; otherwise any cut near the end will do.
+ */
+size_t frame_cut(struct frame *frame, struct buf *text, bool stalled);
+
+#endif

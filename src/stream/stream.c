@@ -1,0 +1,259 @@
+/*
+ * The threads. Each reads a chunk in its turn, which gives it a ticket, and fills a batch while the
+ * others do the same. Whichever thread finishes the batch that is due delivers it, and any that
+ * were waiting on it; so a thread that finishes early takes its spare batch and does not sleep.
+ */
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "stream/batch.h"
+
+enum {
+	MAX_THREADS = 256,
+	SLOTS_EACH = 3,
+	SPINS = 4000,
+	PROGRESS_AFTER_MS = 1000,
+	PROGRESS_MS = 250
+};
+
+struct slot {
+	struct batch batch;
+	bool busy;
+};
+
+struct worker {
+	struct run *run;
+	pthread_t thread;
+	struct workbench bench;
+	struct slot slots[SLOTS_EACH];
+};
+
+struct run {
+	const struct stream *stream;
+	size_t jobs;
+
+	pthread_mutex_t reading; /* guards this group */
+	struct chunker chunker;
+	uint64_t tickets, bytes_read;
+	struct worker *workers[MAX_THREADS];
+	size_t worker_count;
+
+	pthread_mutex_t ordering; /* guards this group, and the slots' busy */
+	pthread_cond_t slot_freed;
+	struct slot *filled[MAX_THREADS * SLOTS_EACH]; /* by ticket, as a ring */
+	uint64_t due;
+	bool delivering;
+
+	/* For the thread that is delivering. */
+	struct tallies tallies;
+	uint64_t bytes_done;
+	int64_t next_progress;
+	struct fault *fault;
+};
+
+static size_t
+count_cores(void)
+{
+#ifdef HAVE_SCHED_GETAFFINITY
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+		return (size_t)CPU_COUNT(&allowed);
+#endif
+	long online = sysconf(_SC_NPROCESSORS_ONLN);
+
+	return online > 0 ? (size_t)online : 1;
+}
+
+static int64_t
+milliseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void
+report_progress(struct run *run, const struct batch *batch)
+{
+	int64_t now = milliseconds();
+	char status[64];
+
+	run->bytes_done += batch->input_bytes;
+	if (now < run->next_progress || run->bytes_done < CHUNK_BYTES)
+		return;
+	run->next_progress = now + PROGRESS_MS;
+	(void)snprintf(status, sizeof status, "%.1f MB read", (double)run->bytes_done / 1e6);
+	show_progress(status);
+}
+
+/* A lock is seldom held for longer than it takes to sleep and wake, so try for a while first. */
+static void
+lock(pthread_mutex_t *mutex)
+{
+	for (int i = 0; i < SPINS; i++)
+		if (pthread_mutex_trylock(mutex) == 0)
+			return;
+	pthread_mutex_lock(mutex);
+}
+
+/* A slot of the worker's own, so that its memory stays in one core's cache; NULL after a failure.
+ */
+static struct slot *
+claim_slot(struct worker *worker)
+{
+	struct run *run = worker->run;
+	struct slot *slot = NULL;
+
+	lock(&run->ordering);
+	while (!run->chunker.stopped) {
+		for (size_t i = SLOTS_EACH; i-- > 0;)
+			if (!worker->slots[i].busy)
+				slot = &worker->slots[i];
+		if (slot != NULL) {
+			slot->busy = true;
+			break;
+		}
+		pthread_cond_wait(&run->slot_freed, &run->ordering);
+	}
+	pthread_mutex_unlock(&run->ordering);
+	return slot;
+}
+
+static void
+hand_in(struct run *run, struct slot *slot, uint64_t ticket)
+{
+	lock(&run->ordering);
+	run->filled[ticket % COUNT_OF(run->filled)] = slot;
+	while (!run->delivering && !run->chunker.stopped &&
+	       (slot = run->filled[run->due % COUNT_OF(run->filled)]) != NULL) {
+		run->delivering = true;
+		pthread_mutex_unlock(&run->ordering);
+
+		int status = batch_deliver(&slot->batch, run->stream, &run->tallies, run->fault);
+		output_flush();
+		report_progress(run, &slot->batch);
+
+		lock(&run->ordering);
+		run->chunker.stopped = status < 0;
+		run->filled[run->due++ % COUNT_OF(run->filled)] = NULL;
+		run->delivering = slot->busy = false;
+		pthread_cond_broadcast(&run->slot_freed);
+	}
+	pthread_mutex_unlock(&run->ordering);
+}
+
+static struct worker *
+worker_new(struct run *run)
+{
+	struct worker *worker = xcalloc(1, sizeof *worker);
+
+	worker->run = run;
+	worker->bench.stream = run->stream;
+	return worker;
+}
+
+static void
+worker_free(struct worker *worker)
+{
+	workbench_free(&worker->bench);
+	for (size_t i = 0; i < SLOTS_EACH; i++)
+		buf_free(&worker->slots[i].batch.out);
+	free(worker);
+}
+
+static void *work(void *argument);
+
+/* One more thread for each chunk's worth of input. Without it the job is only slower. */
+static void
+add_worker_if_due(struct run *run)
+{
+	if (run->worker_count == run->jobs || run->chunker.finished ||
+	    run->bytes_read < run->worker_count * (CHUNK_BYTES / 2))
+		return;
+	struct worker *worker = worker_new(run);
+
+	if (pthread_create(&worker->thread, NULL, work, worker) == 0) {
+		run->workers[run->worker_count++] = worker;
+	} else {
+		run->jobs = run->worker_count;
+		worker_free(worker);
+	}
+}
+
+static void *
+work(void *argument)
+{
+	struct worker *worker = argument;
+	struct run *run = worker->run;
+
+	for (struct slot *slot; (slot = claim_slot(worker)) != NULL;) {
+		lock(&run->reading);
+		if (!chunk_next(&run->chunker, &worker->bench.chunk)) {
+			pthread_mutex_unlock(&run->reading);
+			break;
+		}
+		uint64_t ticket = run->tickets++;
+		run->bytes_read += worker->bench.chunk.text.len;
+		add_worker_if_due(run);
+		pthread_mutex_unlock(&run->reading);
+
+		batch_fill(&slot->batch, &worker->bench);
+		hand_in(run, slot, ticket);
+	}
+	return NULL;
+}
+
+/* The worker at index, or NULL where there is none and, all before it having ended, will be none.
+ */
+static struct worker *
+worker_at(struct run *run, size_t index)
+{
+	pthread_mutex_lock(&run->reading);
+	struct worker *worker = index < run->worker_count ? run->workers[index] : NULL;
+	pthread_mutex_unlock(&run->reading);
+	return worker;
+}
+
+int
+stream_run(const struct stream *stream, struct fault *fault)
+{
+	size_t jobs = stream->jobs > 0 ? (size_t)stream->jobs : count_cores();
+	struct run run = {
+	    .stream = stream,
+	    .jobs = jobs < MAX_THREADS ? jobs : MAX_THREADS,
+	    .reading = PTHREAD_MUTEX_INITIALIZER,
+	    .chunker.stream = stream,
+	    .worker_count = 1,
+	    .ordering = PTHREAD_MUTEX_INITIALIZER,
+	    .slot_freed = PTHREAD_COND_INITIALIZER,
+	    .next_progress = milliseconds() + PROGRESS_AFTER_MS,
+	    .fault = fault,
+	};
+	struct worker *worker = run.workers[0] = worker_new(&run);
+
+	work(worker);
+	for (size_t i = 1; (worker = worker_at(&run, i)) != NULL; i++)
+		pthread_join(worker->thread, NULL);
+	for (size_t i = 0; i < run.worker_count; i++)
+		worker_free(run.workers[i]);
+	chunker_free(&run.chunker);
+	show_progress("");
+	return run.chunker.stopped ? -1 : 0;
+}
+
+void
+stream_run_or_die(const struct stream *stream)
+{
+	struct fault fault;
+
+	if (stream_run(stream, &fault) < 0)
+		fault_die(&fault);
+}
