@@ -7,7 +7,7 @@ ARFLAGS = cr
 
 # The library is an archive, so a filter links only what it calls.
 noinst_LIBRARIES = src/libgate.a
-src_libgate_a_SOURCES = src/json/yaml_scalar.c src/json/yaml_scalar.h
+src_libgate_a_SOURCES =
 LDADD = src/libgate.a $(ZLIB_LIBS)
 
 bin_PROGRAMS =
