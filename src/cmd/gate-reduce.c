@@ -1,0 +1,51 @@
+/* Fold results into a verdict. */
+#include "base/output.h"
+#include "stream/finding.h"
+#include "verdict/format.h"
+
+static enum severity_rank
+parse_level(const char *level)
+{
+	enum severity_rank rank = severity_rank(span_of(level));
+
+	if (rank == SEVERITY_UNLISTED)
+		usage_error("--fail-on takes %s, not '%s'", SEVERITY_NAMES, level);
+	return rank;
+}
+
+int
+main(int argc, char **argv)
+{
+	/* Run by agent-gate-decide, this answers under that name, and needs a file named. */
+	bool decide = argc > 1 && strcmp(argv[1], "--as-decide") == 0;
+	struct verdict verdict = {.need_file = decide};
+	struct stream stream = {0};
+	const char *level = NULL;
+	int format = VERDICT_TEXT;
+	const struct option options[] = {
+	    {"fail-on", "LEVEL", "fail on this severity, and on higher and unknown ones",
+	     .text = &level},
+	    {"require-success", NULL, "fail where a command's exit code is not 0",
+	     .flag = &verdict.criteria.require_success},
+	    {"expect-node", "NODE", "fail unless this node has a result (repeatable)",
+	     .list = &verdict.expected_nodes},
+	    {"format", VERDICT_FORMAT_NAMES, "four lines (the default), or every failure",
+	     .choice = &format},
+	    OPTION_ALLOW_EMPTY(verdict.allow_empty),
+	    OPTION_JOBS(stream),
+	    {0},
+	};
+	const struct command command = {
+	    .name = decide ? "agent-gate-decide" : "gate-reduce",
+	    .operands = decide ? "FILE..." : "[FILE...]",
+	    .summary = "Fold gate results into a verdict: exit 0 for PASS, 1 for FAIL.",
+	    .options = options,
+	};
+
+	stream.files = options_parse(&command, argc - decide, argv + decide);
+	if (level != NULL)
+		verdict.criteria.fail_on = parse_level(level);
+	verdict_print(&verdict, stream, (enum verdict_format)format);
+	verdict_free(&verdict);
+	return output_close(verdict_passes(&verdict) ? EXIT_HOLDS : EXIT_BROKEN);
+}

@@ -1,0 +1,208 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "verdict/verdict.h"
+
+#define NO_RESULTS "no execution results provided"
+
+struct expected {
+	struct span node;
+	bool seen;
+};
+
+struct reduction {
+	struct verdict *verdict;
+	struct expected *expected; /* sorted by node */
+	size_t files_done;
+};
+
+enum { TALLY_RESULTS };
+
+static int
+compare_expected(const void *a, const void *b)
+{
+	return span_compare(((const struct expected *)a)->node, ((const struct expected *)b)->node);
+}
+
+static struct expected *
+sort_expected(struct arguments nodes)
+{
+	struct expected *expected = xcalloc(nodes.count + 1, sizeof *expected);
+
+	for (size_t i = 0; i < nodes.count; i++)
+		expected[i].node = span_of(nodes.at[i]);
+	qsort(expected, nodes.count, sizeof *expected, compare_expected);
+	return expected;
+}
+
+/* Mark a node as seen, and say whether it was still awaited. */
+static bool
+cross_off(struct reduction *reduction, struct span node)
+{
+	struct expected key = {.node = node};
+	struct expected *found =
+	    bsearch(&key, reduction->expected, reduction->verdict->expected_nodes.count, sizeof key,
+	            compare_expected);
+
+	if (found == NULL || found->seen)
+		return false;
+	found->seen = true;
+	return true;
+}
+
+static void
+add_outcome(struct verdict *verdict, const struct outcome *outcome)
+{
+	if (verdict->observe != NULL)
+		verdict->observe(verdict->context, outcome);
+	if (verdict_passes(verdict) && outcome->failure_count > 0) {
+		struct span packed = outcome->failures;
+		struct failure first = failure_unpack(&packed);
+
+		outcome_reason(&verdict->reason, outcome, &first);
+		buf_span(&verdict->policy, first.policy);
+	}
+	verdict->result_count += outcome->judged;
+	verdict->failure_count += outcome->failure_count;
+}
+
+__attribute__((format(printf, 3, 4))) static void
+add_missing(struct verdict *verdict, struct outcome outcome, const char *format, ...)
+{
+	struct buf message = {0}, packed = {0};
+	va_list arguments;
+
+	va_start(arguments, format);
+	buf_vprintf(&message, format, arguments);
+	va_end(arguments);
+	failure_pack(&packed, &(struct failure){SPAN("agent-gate.missing-evidence"),
+	                                        buf_view(&message), SPAN("")});
+	outcome.failure_count = 1;
+	outcome.failures = buf_view(&packed);
+	add_outcome(verdict, &outcome);
+	buf_free(&message);
+	buf_free(&packed);
+}
+
+static void
+add_fault(struct verdict *verdict, const char *file, const struct fault *fault)
+{
+	struct outcome place = {.file = file, .line = fault->line};
+
+	if (fault->os_error == ENOENT)
+		add_missing(verdict, place, "missing result file: %s", file);
+	else if (fault->os_error != 0)
+		add_missing(verdict, place, "unreadable result file: %s: %s", file, fault->cause);
+	else if (fault->line == 0 || fault->column == 0)
+		add_missing(verdict, place, "invalid JSON result file: %s: %s", file, fault->cause);
+	else
+		add_missing(verdict, place,
+		            "invalid JSON result file: %s: line %" PRIu64 ", column %" PRIu64
+		            ": %s",
+		            file, fault->line, fault->column, fault->cause);
+}
+
+static int
+each_result(struct record *record)
+{
+	const struct reduction *reduction = record->context;
+
+	record->tally[TALLY_RESULTS]++;
+	judge_result(record, &reduction->verdict->criteria, record->scratch);
+	return 0;
+}
+
+static int
+take_result(struct note *note)
+{
+	struct reduction *reduction = note->context;
+	struct outcome outcome = judge_outcome(note);
+
+	if (outcome.node.len > 0)
+		cross_off(reduction, outcome.node);
+	add_outcome(reduction->verdict, &outcome);
+	return 0;
+}
+
+static int
+end_file(void *context, const char *file, const uint64_t *tally, struct fault *fault)
+{
+	struct reduction *reduction = context;
+	struct verdict *verdict = reduction->verdict;
+	struct outcome place = {.file = file};
+
+	(void)fault;
+	reduction->files_done++;
+	if (tally[TALLY_RESULTS] > 0 || verdict->allow_empty)
+		return 0;
+	if (strcmp(file, "-") == 0)
+		add_missing(verdict, place, NO_RESULTS);
+	else
+		add_missing(
+		    verdict, place,
+		    "invalid JSON result file: %s: it is empty (--allow-empty accepts that)", file);
+	return 0;
+}
+
+/* The input loop stops at a file that it cannot read, so start it again after each such file. */
+static void
+read_files(struct reduction *reduction, struct stream *stream)
+{
+	struct arguments *files = &stream->files;
+	struct fault fault = {0};
+
+	while (stream_run(stream, &fault) < 0) {
+		size_t failed = reduction->files_done;
+
+		add_fault(reduction->verdict, fault.file != NULL ? fault.file : "-", &fault);
+		if (failed + 1 >= files->count)
+			return;
+		*files = (struct arguments){files->at + failed + 1, files->count - failed - 1};
+		reduction->files_done = 0;
+	}
+}
+
+void
+verdict_reduce(struct verdict *verdict, struct stream stream)
+{
+	struct reduction reduction = {verdict, sort_expected(verdict->expected_nodes), 0};
+
+	stream.shape = STREAM_VALUES;
+	stream.stages[0] = (struct stage){
+	    .context = &reduction,
+	    .scratch_size = sizeof(struct judge_scratch),
+	    .scratch_free = judge_scratch_free,
+	    .each = each_result,
+	    .take = take_result,
+	    .file_end = end_file,
+	};
+	if (stream.files.count == 0 && verdict->need_file)
+		add_missing(verdict, (struct outcome){0}, NO_RESULTS);
+	else
+		read_files(&reduction, &stream);
+
+	for (size_t i = 0; i < verdict->expected_nodes.count; i++) {
+		const char *node = verdict->expected_nodes.at[i];
+
+		if (cross_off(&reduction, span_of(node)))
+			add_missing(verdict, (struct outcome){.node = span_of(node)},
+			            "missing result for node: %s", node);
+	}
+	free(reduction.expected);
+
+	if (verdict_passes(verdict)) {
+		buf_string(
+		    &verdict->reason,
+		    "all provided node results completed without CRITICAL policy violations");
+		buf_string(&verdict->policy, "none");
+	}
+}
+
+void
+verdict_free(struct verdict *verdict)
+{
+	buf_free(&verdict->reason);
+	buf_free(&verdict->policy);
+}

@@ -1,0 +1,36 @@
+/*
+ * Fold files of results into a verdict. Evidence that is missing or cannot be read is a failure
+ * like any other, so nothing here returns an error. Only the first failure is kept: a caller that
+ * wants them all takes each outcome as it comes.
+ */
+#ifndef VERDICT_VERDICT_H
+#define VERDICT_VERDICT_H
+
+#include "verdict/judge.h"
+
+struct verdict {
+	/* Set by the caller; all may be zero. */
+	struct criteria criteria;
+	struct arguments expected_nodes;
+	bool allow_empty; /* an input with no result is no failure */
+	bool need_file;   /* with no file named, fail and leave standard input alone */
+	void (*observe)(void *context, const struct outcome *outcome); /* in input order */
+	void *context;
+
+	/* Set by verdict_reduce. While observe runs, they do not yet include its outcome. */
+	uint64_t result_count, failure_count;
+	struct buf reason, policy; /* the first failure's, or those of a PASS; not escaped */
+};
+
+/* Read all of the stream's files. Its first stage is set here; any others are the caller's. */
+void verdict_reduce(struct verdict *verdict, struct stream stream);
+
+static inline bool
+verdict_passes(const struct verdict *verdict)
+{
+	return verdict->failure_count == 0;
+}
+
+void verdict_free(struct verdict *verdict);
+
+#endif
