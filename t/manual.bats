@@ -4,10 +4,7 @@
 load common
 
 commands() {
-	local file
-	for file in "$TOP"/src/cmd/*.c "$TOP"/bin/agent-gate-*; do
-		basename "$file" .c
-	done
+	grep -lE '^main\(|^#!' "$TOP"/src/cmd/*.c "$TOP"/bin/agent-gate-* | sed 's|.*/||; s|\.c$||'
 }
 
 subcommands() {
