@@ -26,6 +26,7 @@ include src/ledger/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am
 include src/audit/Makemodule.am
+include examples/Makemodule.am
 include t/Makemodule.am
 
 # The sh commands look for the filters beside themselves, out of tree too.
