@@ -96,7 +96,7 @@ for failure in xml.parse(sys.stdin.buffer).iterfind("testsuite/testcase/failure"
 	for _ in $(seq 200); do echo few; done | xargs cat >many
 	echo '{' | cat many - >broken
 	for jobs in 1 8; do
-		run -1 sh -c "gate-reduce -j $jobs --format junit many broken absent few many >out-$jobs"
+		run -1 sh -c "cat few | gate-reduce -j $jobs --format junit many broken - absent many >out-$jobs"
 	done
 	cmp out-1 out-8
 	[ "$(grep -c '<failure' out-1)" -eq 12022 ]

@@ -15,7 +15,6 @@ struct expected {
 struct reduction {
 	struct verdict *verdict;
 	struct expected *expected; /* sorted by node */
-	size_t files_done;
 };
 
 enum { TALLY_RESULTS };
@@ -87,21 +86,25 @@ add_missing(struct verdict *verdict, struct outcome outcome, const char *format,
 }
 
 static void
-add_fault(struct verdict *verdict, const char *file, const struct fault *fault)
+read_file(struct verdict *verdict, const struct stream *stream, const char *file)
 {
-	struct outcome place = {.file = file, .line = fault->line};
+	struct fault fault;
 
-	if (fault->os_error == ENOENT)
+	if (stream_run(stream, &fault) == 0)
+		return;
+	struct outcome place = {.file = file, .line = fault.line};
+
+	if (fault.os_error == ENOENT)
 		add_missing(verdict, place, "missing result file: %s", file);
-	else if (fault->os_error != 0)
-		add_missing(verdict, place, "unreadable result file: %s: %s", file, fault->cause);
-	else if (fault->line == 0 || fault->column == 0)
-		add_missing(verdict, place, "invalid JSON result file: %s: %s", file, fault->cause);
+	else if (fault.os_error != 0)
+		add_missing(verdict, place, "unreadable result file: %s: %s", file, fault.cause);
+	else if (fault.line == 0 || fault.column == 0)
+		add_missing(verdict, place, "invalid JSON result file: %s: %s", file, fault.cause);
 	else
 		add_missing(verdict, place,
 		            "invalid JSON result file: %s: line %" PRIu64 ", column %" PRIu64
 		            ": %s",
-		            file, fault->line, fault->column, fault->cause);
+		            file, fault.line, fault.column, fault.cause);
 }
 
 static int
@@ -129,12 +132,11 @@ take_result(struct note *note)
 static int
 end_file(void *context, const char *file, const uint64_t *tally, struct fault *fault)
 {
-	struct reduction *reduction = context;
+	const struct reduction *reduction = context;
 	struct verdict *verdict = reduction->verdict;
 	struct outcome place = {.file = file};
 
 	(void)fault;
-	reduction->files_done++;
 	if (tally[TALLY_RESULTS] > 0 || verdict->allow_empty)
 		return 0;
 	if (strcmp(file, "-") == 0)
@@ -146,28 +148,27 @@ end_file(void *context, const char *file, const uint64_t *tally, struct fault *f
 	return 0;
 }
 
-/* The input loop stops at a file that it cannot read, so start it again after each such file. */
+/*
+ * The input loop stops at a fault, and may have read ahead into a later pipe by then. So each file
+ * gets a run of its own, which also spares small files the cost of threads.
+ */
 static void
-read_files(struct reduction *reduction, struct stream *stream)
+read_files(struct verdict *verdict, struct stream *stream)
 {
-	struct arguments *files = &stream->files;
-	struct fault fault = {0};
+	struct arguments files = stream->files;
 
-	while (stream_run(stream, &fault) < 0) {
-		size_t failed = reduction->files_done;
-
-		add_fault(reduction->verdict, fault.file != NULL ? fault.file : "-", &fault);
-		if (failed + 1 >= files->count)
-			return;
-		*files = (struct arguments){files->at + failed + 1, files->count - failed - 1};
-		reduction->files_done = 0;
+	if (files.count == 0)
+		read_file(verdict, stream, "-");
+	for (size_t i = 0; i < files.count; i++) {
+		stream->files = (struct arguments){&files.at[i], 1};
+		read_file(verdict, stream, files.at[i]);
 	}
 }
 
 void
 verdict_reduce(struct verdict *verdict, struct stream stream)
 {
-	struct reduction reduction = {verdict, sort_expected(verdict->expected_nodes), 0};
+	struct reduction reduction = {verdict, sort_expected(verdict->expected_nodes)};
 
 	stream.shape = STREAM_VALUES;
 	stream.stages[0] = (struct stage){
@@ -181,7 +182,7 @@ verdict_reduce(struct verdict *verdict, struct stream stream)
 	if (stream.files.count == 0 && verdict->need_file)
 		add_missing(verdict, (struct outcome){0}, NO_RESULTS);
 	else
-		read_files(&reduction, &stream);
+		read_files(verdict, &stream);
 
 	for (size_t i = 0; i < verdict->expected_nodes.count; i++) {
 		const char *node = verdict->expected_nodes.at[i];
