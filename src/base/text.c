@@ -42,10 +42,22 @@ is_unprintable(int32_t c)
 	       (c >= 0x2066 && c <= 0x2069);
 }
 
+/* Copy the plain ASCII off the front of *rest in one piece, and say whether any text is left. */
+static bool
+copy_plain(struct buf *out, struct span *rest)
+{
+	size_t len = 0;
+
+	while (len < rest->len && rest->at[len] >= ' ' && rest->at[len] <= '~')
+		len++;
+	buf_span(out, span_cut(rest, len));
+	return rest->len > 0;
+}
+
 void
 text_printable(struct buf *out, struct span text)
 {
-	while (text.len > 0) {
+	while (copy_plain(out, &text)) {
 		const char *start = text.at;
 		int32_t c = utf8_next(&text);
 
