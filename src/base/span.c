@@ -32,6 +32,10 @@ int
 span_compare(struct span a, struct span b)
 {
 	size_t shorter = a.len < b.len ? a.len : b.len;
+
+	/* Most keys differ at once, and a call costs more than that. */
+	if (shorter > 0 && a.at[0] != b.at[0])
+		return (unsigned char)a.at[0] - (unsigned char)b.at[0];
 	int order = shorter > 0 ? memcmp(a.at, b.at, shorter) : 0;
 
 	return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
