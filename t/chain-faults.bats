@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2094 # rival only reads
 # Each kind of fault is found at its own line, under its own name, and once.
 load common
 load chain

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2094,SC2154 # pick only reads, and run sets stderr
 load common
 load chain
 

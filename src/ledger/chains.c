@@ -233,10 +233,10 @@ static enum chain_start
 start_mid_chain(struct chains *chains, struct arrival *arrival, struct chain *chain)
 {
 	const struct event *event = arrival->event;
-	const struct link *sibling = recent_find(&chains->recent, &event->prev);
+	const struct link *sibling = recent_find(&chains->recent, fingerprint_of(&event->prev));
 
 	if (sibling != NULL) {
-		if (digest_equal(&sibling->hash, &event->hash))
+		if (sibling->hash == fingerprint_of(&event->hash))
 			blame_repeat(chains, arrival, sibling->place);
 		else
 			blame_beside(
@@ -333,7 +333,8 @@ chains_add(struct chains *chains, const struct event *event, struct span message
 		chain = start_chain(chains, &arrival);
 	move_head(chains, &arrival, chain);
 	if (!event->genesis)
-		recent_add(&chains->recent, &(struct link){event->prev, event->hash, place});
+		recent_add(&chains->recent, &(struct link){fingerprint_of(&event->prev),
+		                                           fingerprint_of(&event->hash), place});
 }
 
 bool

@@ -1,6 +1,12 @@
 #include "ledger/event.h"
 #include "gate/kind.h"
 
+/* The top-level members that a chain depends on, found in one pass. */
+struct members {
+	const struct json *hash_chain, *signatures, *sequence_number;
+	const struct json *tenant_id, *environment, *immutability, *run_id;
+};
+
 bool
 event_claimed(const struct json *record)
 {
@@ -25,6 +31,34 @@ event_claimed(const struct json *record)
 	return may_be_gate && gate_kind_of(record) == GATE_LEDGER_EVENT;
 }
 
+static struct members
+find_members(const struct json *record)
+{
+	struct members found = {0};
+
+	if (json_type(record) != JSON_OBJECT)
+		return found;
+	json_each (member, record) {
+		struct span key = json_key(member);
+
+		if (span_is(key, "hash_chain"))
+			found.hash_chain = member;
+		else if (span_is(key, "signatures"))
+			found.signatures = member;
+		else if (span_is(key, "sequence_number"))
+			found.sequence_number = member;
+		else if (span_is(key, "tenant_id"))
+			found.tenant_id = member;
+		else if (span_is(key, "environment"))
+			found.environment = member;
+		else if (span_is(key, "immutability"))
+			found.immutability = member;
+		else if (span_is(key, "run_id"))
+			found.run_id = member;
+	}
+	return found;
+}
+
 static void
 blame(struct event_reader *reader, struct event *event, const char *policy, const char *message)
 {
@@ -33,13 +67,11 @@ blame(struct event_reader *reader, struct event *event, const char *policy, cons
 }
 
 static uint64_t
-fingerprint(struct span text)
+fingerprint_text(struct span text)
 {
 	struct digest digest = digest_of(text);
-	uint64_t print;
 
-	memcpy(&print, digest.bytes, sizeof print);
-	return print;
+	return fingerprint_of(&digest);
 }
 
 static void
@@ -52,20 +84,20 @@ add_scope_field(struct event_reader *reader, const struct json *value)
 }
 
 static struct scope
-read_scope(struct event_reader *reader, const struct json *record)
+read_scope(struct event_reader *reader, const struct members *members)
 {
 	reader->scope_text.len = 0;
-	add_scope_field(reader, json_get(record, "tenant_id"));
-	add_scope_field(reader, json_get(record, "environment"));
-	add_scope_field(reader, json_get(json_get(record, "immutability"), "sink_uri"));
+	add_scope_field(reader, members->tenant_id);
+	add_scope_field(reader, members->environment);
+	add_scope_field(reader, json_get(members->immutability, "sink_uri"));
 	size_t sink_len = reader->scope_text.len;
-	add_scope_field(reader, json_get(record, "run_id"));
+	add_scope_field(reader, members->run_id);
 
 	/* Neighbours are mostly of one run. */
 	struct span text = buf_view(&reader->scope_text);
 	if (!span_equal(text, buf_view(&reader->last_scope_text))) {
-		reader->last_scope.sink = fingerprint((struct span){text.at, sink_len});
-		reader->last_scope.run = fingerprint(text);
+		reader->last_scope.sink = fingerprint_text((struct span){text.at, sink_len});
+		reader->last_scope.run = fingerprint_text(text);
 		reader->last_scope_text.len = 0;
 		buf_span(&reader->last_scope_text, text);
 	}
@@ -105,16 +137,15 @@ blame_hash(struct event_reader *reader, struct event *event, const struct json *
 
 static void
 read_sealed(struct event_reader *reader, struct event *event, const struct json *record,
-            const struct json *event_hash)
+            const struct members *members, const struct json *event_hash)
 {
-	const struct json *signatures = json_get(record, "signatures");
-	const struct json *sequence = json_get(record, "sequence_number");
-	struct canon canon = {.omit = {event_hash, signatures}};
+	const struct json *sequence = members->sequence_number;
+	struct canon canon = {.omit = {event_hash, members->signatures}};
 
 	event->linked = true;
-	event->is_signed = holds_signature(signatures);
+	event->is_signed = holds_signature(members->signatures);
 	event->numbered = json_integer(sequence, &event->sequence);
-	event->scope = read_scope(reader, record);
+	event->scope = read_scope(reader, members);
 	if (!digest_holds(&event->hash, record, canon, &reader->scratch)) {
 		blame_hash(reader, event, record, canon);
 		event->numbered = false;
@@ -128,7 +159,8 @@ read_sealed(struct event_reader *reader, struct event *event, const struct json 
 struct event
 event_read(struct event_reader *reader, const struct json *record)
 {
-	const struct json *chain = json_get(record, "hash_chain");
+	struct members members = find_members(record);
+	const struct json *chain = members.hash_chain;
 	const struct json *prev = json_get(chain, "prev_event_hash");
 	const struct json *hash = json_get(chain, "event_hash");
 	struct event event = {.genesis = json_is(prev, GENESIS)};
@@ -145,7 +177,7 @@ event_read(struct event_reader *reader, const struct json *record)
 		      "damaged hash_chain: prev_event_hash is neither " GENESIS
 		      " nor a sha256: hash");
 	else
-		read_sealed(reader, &event, record, hash);
+		read_sealed(reader, &event, record, &members, hash);
 	return event;
 }
 

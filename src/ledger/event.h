@@ -6,7 +6,18 @@
 
 #define GENESIS "GENESIS"
 
-/* Fingerprints of who wrote an event. They only ever add findings, so 64 bits are enough. */
+/* A digest's first 64 bits: enough where a match can add or rename a finding, but never lift one.
+ */
+static inline uint64_t
+fingerprint_of(const struct digest *digest)
+{
+	uint64_t print;
+
+	memcpy(&print, digest->bytes, sizeof print);
+	return print;
+}
+
+/* Fingerprints of who wrote an event. */
 struct scope {
 	uint64_t sink; /* tenant_id, environment and immutability.sink_uri */
 	uint64_t run;  /* those, and run_id */

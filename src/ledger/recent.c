@@ -1,4 +1,4 @@
-/* A ring with hash buckets threaded through it: adding is two stores, and nothing is removed. */
+/* A ring, through which hash buckets are threaded only on a look-up: a sound ledger needs none. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -17,9 +17,9 @@ struct recent_ring {
 };
 
 static uint64_t *
-bucket_of(struct recent_ring *ring, const struct digest *prev)
+bucket_of(struct recent_ring *ring, uint64_t prev)
 {
-	return &ring->newest[(prev->bytes[0] << 8 | prev->bytes[1]) % RECENT_LINKS];
+	return &ring->newest[prev % RECENT_LINKS];
 }
 
 void
@@ -29,21 +29,35 @@ recent_add(struct recent *recent, const struct link *link)
 		recent->ring = xcalloc(1, sizeof *recent->ring);
 	if (++recent->added - recent->forgotten > RECENT_LINKS)
 		recent->forgotten++;
+	recent->ring->slots[recent->added % RECENT_LINKS].link = *link;
+}
 
-	uint64_t *newest = bucket_of(recent->ring, &link->prev);
-	recent->ring->slots[recent->added % RECENT_LINKS] = (struct recent_slot){*link, *newest};
-	*newest = recent->added;
+static void
+index_links(struct recent *recent)
+{
+	if (recent->indexed < recent->forgotten)
+		recent->indexed = recent->forgotten;
+	while (recent->indexed < recent->added) {
+		struct recent_slot *slot = &recent->ring->slots[++recent->indexed % RECENT_LINKS];
+		uint64_t *newest = bucket_of(recent->ring, slot->link.prev);
+
+		slot->older = *newest;
+		*newest = recent->indexed;
+	}
 }
 
 const struct link *
-recent_find(const struct recent *recent, const struct digest *prev)
+recent_find(struct recent *recent, uint64_t prev)
 {
-	uint64_t number = recent->ring != NULL ? *bucket_of(recent->ring, prev) : 0;
+	if (recent->ring == NULL)
+		return NULL;
+	index_links(recent);
 
+	uint64_t number = *bucket_of(recent->ring, prev);
 	for (int probe = 0; probe < MAX_PROBES && number > recent->forgotten; probe++) {
 		const struct recent_slot *slot = &recent->ring->slots[number % RECENT_LINKS];
 
-		if (digest_equal(&slot->link.prev, prev))
+		if (slot->link.prev == prev)
 			return &slot->link;
 		number = slot->older;
 	}

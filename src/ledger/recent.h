@@ -5,7 +5,7 @@
 #ifndef LEDGER_RECENT_H
 #define LEDGER_RECENT_H
 
-#include "digest/digest.h"
+#include <stdint.h>
 
 enum { RECENT_LINKS = 1 << 15 };
 
@@ -15,19 +15,19 @@ struct place {
 };
 
 struct link {
-	struct digest prev, hash;
+	uint64_t prev, hash; /* fingerprints */
 	struct place place;
 };
 
 struct recent {
 	struct recent_ring *ring;
-	uint64_t added, forgotten;
+	uint64_t added, indexed, forgotten;
 };
 
 void recent_add(struct recent *recent, const struct link *link);
 
 /* The latest link that continues prev, or NULL. It lasts until the next addition. */
-const struct link *recent_find(const struct recent *recent, const struct digest *prev);
+const struct link *recent_find(struct recent *recent, uint64_t prev);
 
 void recent_clear(struct recent *recent);
 void recent_free(struct recent *recent);
