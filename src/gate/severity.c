@@ -2,22 +2,28 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+/* Take one byte of the normal spelling off *rest, which is not empty. */
+static char
+next_normal(struct span *rest)
+{
+	char c = *span_cut(rest, 1).at;
+
+	/* U+0130 and U+0131: what a Turkish locale makes of i and I when it changes their case. */
+	if (c == '\xc4' && rest->len > 0 && (*rest->at == '\xb0' || *rest->at == '\xb1')) {
+		span_cut(rest, 1);
+		return 'I';
+	}
+	return (char)(c == '-' ? '_' : ascii_upper(c));
+}
+
 void
 severity_normalize(struct buf *out, struct span text)
 {
 	text = span_trim(text);
 	if (text.len == 0)
-		text = SPAN("UNKNOWN");
-	while (text.len > 0) {
-		/* The two letters beyond ASCII that are I in upper case, or i in lower. */
-		if (span_starts(text, "\xc4\xb1") || span_starts(text, "\xc4\xb0")) {
-			span_cut(&text, 2);
-			buf_char(out, 'I');
-			continue;
-		}
-		char c = *span_cut(&text, 1).at;
-		buf_char(out, (char)(c == '-' ? '_' : ascii_upper(c)));
-	}
+		buf_string(out, "UNKNOWN");
+	while (text.len > 0)
+		buf_char(out, next_normal(&text));
 }
 
 bool
@@ -47,13 +53,13 @@ severity_rank(struct span text)
 	    {"WARNING", SEVERITY_MEDIUM},    {"HIGH", SEVERITY_HIGH}, {"ERROR", SEVERITY_HIGH},
 	    {"CRITICAL", SEVERITY_CRITICAL},
 	};
-	enum severity_rank rank = SEVERITY_UNLISTED;
-	struct buf name = {0};
+	char name[sizeof "CRITICAL"];
+	size_t len = 0;
 
-	severity_normalize(&name, text);
+	for (text = span_trim(text); text.len > 0 && len < sizeof name;)
+		name[len++] = next_normal(&text);
 	for (size_t i = 0; i < COUNT_OF(levels); i++)
-		if (span_is(buf_view(&name), levels[i].name))
-			rank = levels[i].rank;
-	buf_free(&name);
-	return rank;
+		if (span_is((struct span){name, len}, levels[i].name))
+			return levels[i].rank;
+	return SEVERITY_UNLISTED;
 }

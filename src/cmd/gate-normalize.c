@@ -1,0 +1,48 @@
+/* Turn events into violations. */
+#include "base/output.h"
+#include "events/normalize.h"
+#include "ledger/verify.h"
+
+int
+main(int argc, char **argv)
+{
+	struct findings findings = {0};
+	struct normalizer normalizer = {.findings = &findings};
+	struct stream stream = {.shape = STREAM_RECORDS};
+	bool check_seals = false;
+	const struct option options[] = {
+	    OPTION_COLLECT(findings),
+	    {"check-seals", NULL, "check the hashes and links of sealed events too",
+	     .flag = &check_seals},
+	    OPTION_DENIED(normalizer),
+	    OPTION_STRICT(normalizer),
+	    OPTION_ALLOW_EMPTY(normalizer.allow_empty),
+	    OPTION_JOBS(stream),
+	    {0},
+	};
+	const struct command command = {"gate-normalize", "[FILE...]",
+	                                "Turn runtime, incident and GATE events into violations.",
+	                                .options = options};
+	struct verifier *verifier = NULL;
+	struct fault fault = {0};
+
+	stream.files = options_parse(&command, argc, argv);
+	stream.stages[0] = normalizer_stage(&normalizer);
+	if (check_seals) {
+		verifier = verifier_new(&(struct verify_options){.excerpts = true}, &findings);
+		stream.stages[1] = verifier_stage(verifier);
+	}
+	stream_run_or_die(&stream);
+	if (verifier != NULL) {
+		verifier_finish(verifier);
+		verifier_free(verifier);
+	}
+	int failed = normalizer_finish(&normalizer, &fault);
+	normalizer_free(&normalizer);
+	if (failed) {
+		output_flush();
+		fault_die(&fault);
+	}
+	findings_finish(&findings);
+	return output_close(EXIT_HOLDS);
+}

@@ -1,0 +1,45 @@
+/*
+ * Events to violations, as a stage of the input loop. A record is tried as one of GATE's, and then
+ * as a runtime event. Fill in the settings, run the stage over STREAM_RECORDS, finish, and free.
+ */
+#ifndef EVENTS_NORMALIZE_H
+#define EVENTS_NORMALIZE_H
+
+#include "events/tracker.h"
+
+struct normalizer {
+	struct findings *findings;
+	const char *denied; /* the severity of refusals that state none, or NULL */
+	bool strict;        /* a record of no known kind is a violation */
+	bool allow_empty;
+
+	struct buf denied_level;
+	struct tracker tracker;
+	const char *awaiting; /* the first file that holds only requests and ledger events */
+	bool has_outcomes;
+};
+
+#define OPTION_DENIED(normalizer) \
+	{ \
+		"denied", "LEVEL", "the severity of refusals that state none", \
+		    .text = &(normalizer).denied \
+	}
+
+#define OPTION_STRICT(normalizer) \
+	{ \
+		"strict", NULL, "make a record of no known kind a violation", \
+		    .flag = &(normalizer).strict \
+	}
+
+/* The stage borrows the normalizer. A denied that is no level is a usage error. */
+struct stage normalizer_stage(struct normalizer *normalizer);
+
+/*
+ * After the last file: report the approvals that are still pending. Returns 0, or -1 with *fault
+ * set where the input told of requests and ledger events, but never of how they ended.
+ */
+int normalizer_finish(struct normalizer *normalizer, struct fault *fault);
+
+void normalizer_free(struct normalizer *normalizer);
+
+#endif
