@@ -25,17 +25,6 @@ refuse(struct writer *writer, enum canon_status status, const struct json *value
 	return NULL;
 }
 
-/* Most spans are short, and a copy of a fixed size needs no call. Both sides are padded. */
-static inline char *
-copy(char *to, struct span text, size_t usual)
-{
-	if (text.len <= usual)
-		memcpy(to, text.at, usual);
-	else
-		memcpy(to, text.at, text.len);
-	return to + text.len;
-}
-
 static char *
 put_respelled_string(struct writer *writer, char *to, struct span string, const struct json *value)
 {
@@ -44,7 +33,7 @@ put_respelled_string(struct writer *writer, char *to, struct span string, const 
 	for (;;) {
 		size_t plain = *at == '\\' ? 0 : plain_run(at, end);
 
-		to = copy(to, (struct span){at, plain}, JSON_PADDING / 2);
+		to = padded_copy(to, (struct span){at, plain}, JSON_PADDING / 2);
 		if ((at += plain) == end)
 			return to;
 		int32_t code = escape_read(&at);
@@ -75,7 +64,7 @@ put_value(struct writer *writer, char *to, const struct json *value)
 		return (value->type == JSON_ARRAY ? put_array : put_object)(writer, to, value);
 	if (value->flags & JSON_RESPELL)
 		return put_respelled(writer, to, value);
-	return copy(to, json_spelling(value), JSON_PADDING);
+	return padded_copy(to, json_spelling(value), JSON_PADDING);
 }
 
 /* Every item is written with a comma after it, and the closer takes the last one's place. */
@@ -113,7 +102,7 @@ put_member(struct writer *writer, char *to, const struct json *member, bool boun
 	    (bounded && out_of_bounds(writer, json_key(member))))
 		return to;
 	if (!(member->flags & JSON_KEY_ESCAPED))
-		to = copy(to, json_key_spelling(member), JSON_PADDING / 2);
+		to = padded_copy(to, json_key_spelling(member), JSON_PADDING / 2);
 	else if ((to = put_respelled_string(writer, to, json_key_spelling(member), member)) == NULL)
 		return NULL;
 	*to++ = ':';

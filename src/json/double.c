@@ -163,14 +163,15 @@ double_to_decimal(double value)
 	uint64_t least = scale(inverse, (quarters - 2 + lopsided) << shift) + odd;
 	uint64_t most = scale(inverse, (quarters + 2) << shift) - odd;
 
-	/* The interval holds at most one multiple of ten, which is then the shortest. */
-	uint64_t below = middle / 4, tens = below / 10;
-	bool down = least <= tens * 40, up = tens * 40 + 40 <= most;
-	if (below >= 10 && down != up)
-		return (struct decimal){tens + up, power + 1};
+	/* Of the two neighbours, the one that is inside, or else the nearer. */
+	uint64_t below = middle / 4, tens = below / 10 * 10;
+	bool down = least <= below * 4, up = below * 4 + 4 <= most;
+	uint64_t nearest = below + (up & (!down | (middle + (below & 1) > below * 4 + 2)));
 
-	down = least <= below * 4;
-	up = below * 4 + 4 <= most;
-	bool nearer_up = middle + (below & 1) > below * 4 + 2;
-	return (struct decimal){below + (down != up ? up : nearer_up), power};
+	/* But the interval holds at most one multiple of ten, which is then the shortest. */
+	down = least <= tens * 4;
+	up = tens * 4 + 40 <= most;
+	uint64_t shorter = (below >= 10) & (down != up), mask = 0 - shorter;
+	return (struct decimal){((below / 10 + up) & mask) | (nearest & ~mask),
+	                        power + (int)shorter};
 }

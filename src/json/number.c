@@ -3,42 +3,50 @@
 
 #include "base/text.h"
 #include "json/number.h"
-#include "json/scan.h"
-
-#define E8 UINT64_C(100000000)
-#define E11 (E8 * 1000)
-#define E15 (E11 * 10000)
-#define E16 (E8 * E8)
-#define E18 (E16 * 100)
-#define ASCII_ZEROS UINT64_C(0x3030303030303030)
 
 /* Far past any double, and past what 256 MiB of digits can bring back into range. */
 #define EXPONENT_CAP INT64_C(10000000000)
 
-/* Whether the next eight bytes are all digits, and if so their value. */
-static inline bool
-eight_digits(const char *at, uint64_t *value)
-{
-	uint64_t word = load_little_endian(at) ^ ASCII_ZEROS;
+#define TIMES_TEN_TO_FOUR(n) (n), (n)*10, (n)*100, (n)*1000
 
-	if (((word | (word + 0x7676767676767676U)) & 0x8080808080808080U) != 0)
-		return false;
+static const uint64_t ten_to[] = {
+    TIMES_TEN_TO_FOUR(UINT64_C(1)),
+    TIMES_TEN_TO_FOUR(UINT64_C(10000)),
+    TIMES_TEN_TO_FOUR(UINT64_C(100000000)),
+    TIMES_TEN_TO_FOUR(UINT64_C(1000000000000)),
+    TIMES_TEN_TO_FOUR(UINT64_C(10000000000000000)),
+};
+
+/* The value of the first count digits at this place, up to eight. */
+static inline uint64_t
+digits_value(const char *at, int count)
+{
+	int half_shift = 32 - 4 * count;
+	uint64_t word = (load_little_endian(at) ^ ASCII_ZEROS) << half_shift << half_shift;
+
 	word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
 	word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
-	*value = (word * 10000 + (word >> 32)) & 0xffffffffU;
-	return true;
+	return (word * 10000 + (word >> 32)) & 0xffffffffU;
 }
 
-/* Read a run of digits into the number; each that does not fit raises the exponent. */
+/*
+ * Read a run of digits into the number; each that does not fit raises the exponent. Lengths vary
+ * from one number to the next, so here and below arithmetic stands in for branches where it can.
+ */
 static inline const char *
 read_digits(const char *at, struct number *number)
 {
 	struct decimal *value = &number->value;
 
-	for (uint64_t eight; value->digits < E11 && eight_digits(at, &eight); at += 8)
-		value->digits = value->digits * E8 + eight;
+	for (; non_digits(at) == 0 && value->digits < ten_to[11]; at += 8)
+		value->digits = value->digits * ten_to[8] + digits_value(at, 8);
+	int count = non_digits(at) != 0 ? __builtin_ctzll(non_digits(at)) / 8 : 8;
+	if (value->digits < ten_to[19 - count]) {
+		value->digits = value->digits * ten_to[count] + digits_value(at, count);
+		return at + count;
+	}
 	for (; ascii_digit(*at); at++) {
-		if (value->digits < E18) {
+		if (value->digits < ten_to[18]) {
 			value->digits = value->digits * 10 + (uint64_t)(*at - '0');
 		} else {
 			value->exponent++;
@@ -56,7 +64,7 @@ without_zeros(struct decimal decimal)
 	return decimal;
 }
 
-struct number
+inline __attribute__((always_inline)) struct number
 number_read(const struct json *number)
 {
 	struct number read = {.negative = *number->text == '-'};
@@ -81,7 +89,7 @@ number_read(const struct json *number)
 	return read;
 }
 
-static double
+static inline double
 magnitude(const struct json *number, struct number read)
 {
 	double nearest = 0;
@@ -149,56 +157,63 @@ put_exponent(char *to, int exponent, int least_digits)
 	return to;
 }
 
+static inline int
+count_digits(uint64_t value)
+{
+	int at_least = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
+
+	return at_least + ((value | 1) >= ten_to[at_least]);
+}
+
 /* Lay out at most 17 digits as ECMAScript's Number::toString does, or as Python's repr. */
-static char *
+static inline char *
 put_decimal(char *to, struct decimal decimal, bool python)
 {
-	/* Zeros follow the digits, so that every copy below can be of a fixed size. */
-	char field[17 + 2 * NUMBER_MAX_GROWTH];
-
-	memset(field, '0', sizeof field);
-	field[0] = (char)('0' + decimal.digits / E16);
-	put_eight_digits(field + 1, decimal.digits / E8 % E8);
-	put_eight_digits(field + 9, decimal.digits % E8);
-	int count = 16 + (decimal.digits >= E16);
-	while (count > 1 && field[17 - count] == '0')
-		count--;
-	const char *digits = field + 17 - count;
+	/* Zeros lie on both sides of the digits, so that every copy below can be of a fixed size.
+	 */
+	char field[3 * NUMBER_MAX_GROWTH], *end = field + NUMBER_MAX_GROWTH;
+	int count = count_digits(decimal.digits);
 	int point = count + (int)decimal.exponent; /* how many digits come before the point */
 	bool scientific = python ? point > 16 || point < -3 : point > 21 || point < -5;
 
-	if (!scientific && point <= 0) {
-		memcpy(to, "0.000000", 8); /* NOLINT(bugprone-not-null-terminated-result) */
-		memcpy(to + 2 - point, digits, NUMBER_MAX_GROWTH);
-		return to + 2 - point + count;
-	}
-	int whole = scientific ? 1 : point;
-	memcpy(to, digits, NUMBER_MAX_GROWTH);
+	memset(field, '0', sizeof field);
+	end[-17] = (char)('0' + decimal.digits / ten_to[16]);
+	put_eight_digits(end - 16, decimal.digits / ten_to[8] % ten_to[8]);
+	put_eight_digits(end - 8, decimal.digits % ten_to[8]);
+
+	int whole = scientific || point < 1 ? 1 : point;
+	count += scientific ? 0 : whole - point;
+	memcpy(to, end - count, NUMBER_MAX_GROWTH);
 	to[whole] = '.';
-	memcpy(to + whole + 1, digits + whole, NUMBER_MAX_GROWTH);
+	memcpy(to + whole + 1, end - count + whole, NUMBER_MAX_GROWTH);
 	if (scientific)
 		return put_exponent(to + count + (count > 1), point - 1, python ? 2 : 1);
 	return to + (count > whole ? count + 1 : python ? whole + 2 : whole);
+}
+
+static enum canon_status
+keep_spelling(char **to, struct span spelling)
+{
+	*to = padded_copy(*to, spelling, JSON_PADDING / 2);
+	return CANON_OK;
 }
 
 enum canon_status
 number_write(char **to, const struct json *number, const struct canon *canon)
 {
 	bool python = canon->dialect == DIALECT_PYTHON, integral = number->flags & JSON_INTEGRAL;
+	struct span spelling = json_spelling(number);
 
 	if (python && integral) {
-		struct span digits = json_spelling(number);
-
-		if (span_is(digits, "-0"))
-			span_cut(&digits, 1);
-		*to = (char *)memcpy(*to, digits.at, digits.len) + digits.len;
-		return CANON_OK;
+		span_cut(&spelling, span_is(spelling, "-0"));
+		return keep_spelling(to, spelling);
 	}
 	struct number read = number_read(number);
 	struct decimal shortest = read.value;
+	bool same = true;
 
-	/* A normal double tells any 15 digits apart, so those are the shortest already. */
-	if (read.truncated || shortest.digits >= E15 || shortest.exponent < -307 ||
+	/* Up to 15 digits are the shortest already, in the range of normal doubles. */
+	if (read.truncated || shortest.digits >= ten_to[15] || shortest.exponent < -307 ||
 	    shortest.exponent > 292) {
 		double nearest = magnitude(number, read);
 
@@ -206,13 +221,15 @@ number_write(char **to, const struct json *number, const struct canon *canon)
 			return CANON_OVERFLOW;
 		shortest = nearest > 0 ? without_zeros(double_to_decimal(nearest))
 		                       : (struct decimal){0, 0};
-		if (integral && !canon->lossy &&
-		    (read.truncated || shortest.digits != read.value.digits ||
-		     shortest.exponent != read.value.exponent))
-			return CANON_INEXACT;
+		same = !read.truncated && shortest.digits == read.value.digits &&
+		       shortest.exponent == read.value.exponent;
 	}
+	if (same && (number->flags & JSON_PLAIN_FRACTION))
+		return keep_spelling(to, spelling);
+	if (!same && integral && !canon->lossy)
+		return CANON_INEXACT;
 	**to = '-';
-	*to += read.negative && (python || shortest.digits != 0);
+	*to += read.negative & (python | (shortest.digits != 0));
 	*to = put_decimal(*to, shortest, python);
 	return CANON_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "json/canon.h"
 #include "json/double.h"
+#include "json/scan.h"
 
 /* A canonical number is at most this much longer than its input. */
 enum { NUMBER_MAX_GROWTH = 24, NUMBER_SCRATCH = 48 };
@@ -13,6 +14,17 @@ struct number {
 	bool negative;
 	bool truncated; /* there are more digits, and not all are 0 */
 };
+
+#define ASCII_ZEROS UINT64_C(0x3030303030303030)
+
+/* Of the eight bytes at this place, the high bit of the first that is no digit; 0 where all are. */
+static inline uint64_t
+non_digits(const char *at)
+{
+	uint64_t values = load_little_endian(at) ^ ASCII_ZEROS;
+
+	return (values | (values + 0x7676767676767676U)) & 0x8080808080808080U;
+}
 
 /* Take apart a value that is a number. */
 struct number number_read(const struct json *number);

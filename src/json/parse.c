@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "json/escape.h"
+#include "json/number.h"
 #include "json/parse.h"
 #include "json/scan.h"
 
@@ -107,42 +108,40 @@ parse_string(struct json_parser *parser, const char *at, uint8_t *flags)
 HOT const char *
 skip_digits(const char *at)
 {
-	for (;; at += 8) {
-		uint64_t values = load_little_endian(at) ^ 0x3030303030303030U;
-		uint64_t others = (values | (values + 0x7676767676767676U)) & 0x8080808080808080U;
-
-		if (others != 0)
-			return at + __builtin_ctzll(others) / 8;
-	}
+	while (non_digits(at) == 0)
+		at += 8;
+	return at + __builtin_ctzll(non_digits(at)) / 8;
 }
 
-static const char *
+HOT const char *
 parse_number(struct json_parser *parser, const char *start, uint8_t *flags)
 {
 	const char *digits = start + (*start == '-'), *at = skip_digits(digits), *more;
-	bool plain; /* both dialects would write these very bytes */
+	bool laid_out; /* both dialects would lay these digits out just so */
 
 	if (at == digits)
 		return expected(parser, at, at == start ? "a JSON value" : "a digit");
-	if (*digits == '0' && at > digits + 1)
+	if ((*digits == '0') & (at > digits + 1))
 		return refuse(parser, digits, "a number may not have a leading zero");
 	if (*at == '.') {
 		more = at + 1;
 		if ((at = skip_digits(more)) == more)
 			return expected(parser, at, "a digit");
-		plain = at - digits <= 16 && at[-1] != '0' && memcmp(digits, "0.0000", 6) != 0;
+		laid_out = (at[-1] != '0') & (memcmp(digits, "0.0000", 6) != 0);
+		*flags |= laid_out ? JSON_PLAIN_FRACTION : 0;
 	} else {
+		laid_out = (*digits != '0') | (digits == start);
 		*flags |= JSON_INTEGRAL;
-		plain = at - digits <= 15 && (*digits != '0' || digits == start);
 	}
 	if (*at == 'e' || *at == 'E') {
 		more = at + 1 + (at[1] == '+' || at[1] == '-');
 		if ((at = skip_digits(more)) == more)
 			return expected(parser, at, "a digit");
-		*flags &= (uint8_t)~JSON_INTEGRAL;
-		plain = false;
+		*flags &= JSON_KEY_ESCAPED;
+		laid_out = false;
 	}
-	*flags |= plain ? 0 : JSON_RESPELL;
+	/* A double tells any 15 digits apart, so those are the shortest already. */
+	*flags |= (laid_out & (at - digits <= 15)) ? 0 : JSON_RESPELL;
 	return at;
 }
 

@@ -33,6 +33,17 @@ load_little_endian(const char *bytes)
 	return word;
 }
 
+/* Most spans are short, and a copy of a fixed size needs no call. Both sides must be padded. */
+static inline char *
+padded_copy(char *to, struct span text, size_t usual)
+{
+	if (text.len <= usual)
+		memcpy(to, text.at, usual);
+	else
+		memcpy(to, text.at, text.len);
+	return to + text.len;
+}
+
 /* The first marked offset from this one on. */
 static inline size_t
 next_mark(const char *marks, size_t offset)

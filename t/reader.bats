@@ -1,0 +1,156 @@
+#!/usr/bin/env bats
+# The reader and the input loop, which every filter shares.
+load common
+
+# refuses PRINTF-FORMAT MESSAGE: whole, and a byte at a time.
+refuses() {
+	# shellcheck disable=SC2059
+	printf -- "$1" >in
+	run -2 --separate-stderr gate-canon <in
+	[[ $stderr == "gate-canon: -:$2"* ]]
+	[ "$(dribble <in | gate-canon 2>&1 >/dev/null)" = "$stderr" ]
+}
+
+records() {
+	seq -f '{"n":%.0f,"text":"a \"},{\" é 🚀 \\","list":[{},[1.50]]}' "$1"
+}
+
+@test "bad syntax is refused with its line, column and cause" {
+	refuses '{}\n\n{"a":01}' '3:6: a number may not have a leading zero'
+	refuses '[1,]' "1:4: expected a JSON value, not ']'"
+	refuses '{"a":1,}' '1:8: expected a key in double quotes'
+	refuses '{"a" 1}' "1:6: expected ':'"
+	refuses '[1 2]' "1:4: expected ',' or ']'"
+	refuses '[1}' "1:3: expected ',' or ']'"
+	refuses '"a\\x"' '1:3: a bad escape'
+	refuses '"\\u12G4"' '1:2: a bad escape'
+	refuses '"a\tb"' '1:3: a control character'
+	refuses '{}\0{}' '1:3: a NUL byte'
+	for text in nan NaN Infinity - +1 .5 1. 1e 1e+ 0x1 1-2 tru truefalse "'a'" '//' ',' ']'; do
+		refuses "$text\\n" '1:'
+	done
+}
+
+@test "a cut value is refused at its own line" {
+	refuses '{"a":1}\n{"a":{"b":1}\n{"a":3}\n' "2:13: expected ',' or '}': the value is cut short"
+	refuses '{"a":1}\n{"a":"b}\n{"a":3}\n' '2:9: a string is cut short'
+	refuses '{"a":' '1:6: expected a JSON value, but the input is cut short'
+}
+
+@test "each way of not being UTF-8 is refused by each set of kernels, at any offset" {
+	for bad in '\x80' '\xc0\xaf' '\xc3' '\xe0\x9f\xbf' '\xe2\x82' '\xed\xa0\x80' \
+		'\xf0\x8f\xbf\xbf' '\xf0\x9f\x9a' '\xf4\x90\x80\x80' '\xf5\x80\x80\x80' '\xff'; do
+		for width in 26 27 28 29 44; do
+			printf '"é%*s%b%80s"\n' "$width" '' "$bad" '' >in
+			for kernels in portable avx2; do
+				[[ $(AGENT_GATE_KERNELS=$kernels gate-canon in 2>&1) == \
+					"gate-canon: in:1:$((width + 4)): bytes that are not UTF-8"* ]]
+			done
+		done
+	done
+	refuses '\xff\xfe{\0}\0' '1:1: bytes that are not UTF-8'
+}
+
+@test "CRLF, a BOM, blank lines, indentation and no last newline change nothing" {
+	printf '\xef\xbb\xbf\r\n{\r\n  "b": [\r\n    {},\r\n    {}\r\n  ]\r\n}\r\n\r\n  {"a":1}{"a":2} 3' >in
+	run -0 gate-canon in
+	[ "$output" = $'{"b":[{},{}]}\n{"a":1}\n{"a":2}\n3' ]
+	[ "$(dribble <in | gate-canon)" = "$output" ]
+	refuses '{}\n\xef\xbb\xbf{}' '2:1: a byte order mark'
+}
+
+@test "512 levels are read, and 513 refused" {
+	deep=$(printf '[%.0s' {1..512})$(printf ']%.0s' {1..512})
+	[ "$(gate-canon <<<"$deep")" = "$deep" ]
+	refuses "[$deep]" '1:513: a value is nested more than 512 levels deep'
+}
+
+@test "a value over 256 MiB is refused, though it never ends" {
+	run -2 sh -c '{ printf "\n[\""; tr "\0" a </dev/zero; } 2>/dev/null | gate-canon'
+	[ "$output" = "gate-canon: -:2:1: a value is larger than 256 MiB" ]
+}
+
+@test "output is the same for any threads, layout and way in" {
+	records 30000 >lines
+	{ echo '['; sed '$!s/$/,/' lines; echo ']'; } >array
+	tr -d '\n' <array >one-line
+	tr -d '\n' <lines >joined
+	sed 's/,"/,\n  "/g; s/\[{},/[\n{},\n/' lines >indented
+	gate-hash -j 1 --into .h lines >expected
+	[ "$(wc -l <expected)" -eq 30000 ]
+	for file in lines array one-line joined indented; do
+		gate-hash -j 8 --into .h "$file" | cmp - expected
+		gzip -1 <"$file" | gate-hash -j 3 --into .h | cmp - expected
+		dd bs=997 <"$file" 2>/dev/null | gate-hash --into .h | cmp - expected
+	done
+	head -n 40 lines | sed '1s/^/[/; $!s/$/,/; $s/$/]/' | dribble | gate-hash --into .h |
+		cmp - <(head -n 40 expected)
+}
+
+@test "the first error is the same for any threads, after all the output before it" {
+	{ records 20000; echo '{"a":x}'; records 3000; echo '{"a":y}'; records 9000; } >in
+	for jobs in 1 8; do
+		run -2 --separate-stderr sh -c "gate-canon -j $jobs in >out"
+		[ "$stderr" = "gate-canon: in:20001:6: expected a JSON value, not 'x'" ]
+		[ "$(wc -l <out)" -eq 20000 ]
+	done
+}
+
+@test "a cut array of records is refused wherever it is cut" {
+	for text in '[{"a":1}' '[{"a":1},' '[{"a":1},]' '[{"a":1}\n{"a":1}]' '[' '[{"a":1}]]'; do
+		printf '%b\n' "$text" >in
+		run -2 --separate-stderr gate-hash --of .a <in
+		[ "$(dribble <in | gate-hash --of .a 2>&1 >/dev/null)" = "$stderr" ]
+	done
+}
+
+@test "files are read in order, and '-' is standard input" {
+	echo 1 >a
+	echo 3 | gzip >c.gz
+	run -0 gate-canon a - c.gz <<<2
+	[ "$output" = $'1\n2\n3' ]
+	run -2 gate-canon a absent a
+	[ "$output" = $'1\ngate-canon: absent: No such file or directory' ]
+	run -2 gate-canon .
+	[ "$output" = "gate-canon: .: Is a directory" ]
+}
+
+@test "gzip that is cut, corrupt or followed by other text is malformed" {
+	records 100 | gzip >whole.gz
+	cat whole.gz whole.gz >twice.gz
+	[ "$(gate-canon twice.gz | wc -l)" -eq 200 ]
+	head -c -3 whole.gz >cut.gz
+	{ head -c -8 whole.gz; printf 'XXXXXXXX'; } >corrupt.gz
+	{ cat whole.gz; echo '{"dropped":true}'; } >followed.gz
+	for file in cut.gz corrupt.gz followed.gz; do
+		run -2 --separate-stderr gate-canon "$file"
+		[[ $stderr == "gate-canon: $file: bad gzip data: "* ]]
+	done
+}
+
+@test "output is flushed while input is still open" {
+	mkfifo in out
+	gate-canon <in >out 3>&- &
+	exec {writer}>in {reader}<out
+	for n in 1 2; do
+		printf '{\n "n": %s\n}\n' "$n" >&"$writer"
+		read -r -t 20 line <&"$reader"
+		[ "$line" = "{\"n\":$n}" ]
+	done
+	exec {writer}>&-
+	wait $!
+}
+
+@test "an error ends the filter while input is still open" {
+	mkfifo in
+	exec {writer}<>in
+	{ records 9000; echo '{"a":x}'; } >&"$writer" 3>&- &
+	run -2 sh -c 'timeout 20 gate-canon -j 4 in >/dev/null'
+	[[ $output == "gate-canon: in:9001:6: "* ]]
+}
+
+@test "a failed write is status 2" {
+	run -2 sh -c 'echo 1 | gate-canon >/dev/full'
+	[ "$output" = "gate-canon: standard output: No space left on device" ]
+	run -2 sh -c 'echo 1 | gate-canon >&-'
+}
