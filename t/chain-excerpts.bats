@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2094 # ledger takes the name of a run, and reads no file
 # Sealed events among the input of agent-gate-policy-result, which need not be whole ledgers.
 load common
 load chain
