@@ -93,6 +93,13 @@ finds() {
 	finds 'breaker.triggered CRITICAL' event steps
 }
 
+@test "a memory response may echo its request" {
+	response='"schema_version":"v1","request_id":"r","request_hash":"h","tenant_id":"t","environment":"dev"'
+	finds 'memory.denied CRITICAL' <<<'{'"$response"',"status":"denied","agent_instance_id":"a"}'
+	finds 'memory.denied CRITICAL' <<<'{'"$response"',"status":"denied","agent_instance_id":"a","request_type":"read"}'
+	finds '' <<<'{'"$response"',"status":"ok","agent_instance_id":"a"}'
+}
+
 @test "--denied never lowers a halt, even one first told as a denial" {
 	finds 'policy.deny LOW, approval.refused LOW' --denied low <(decision 1 deny) <(approval 2 deny)
 	finds 'policy.deny LOW, policy.invariant-halt CRITICAL' --denied low <(response 1 deny denied) <(decision 1 invariant_halt)

@@ -54,7 +54,7 @@ get_in(const struct reading *reading, const char *parent, const char *name)
 	return json_get(get(reading, parent), name);
 }
 
-/* A record that does not say how it ended may hide a refusal: it is reported, and FINE no more. */
+/* A record that does not say how it ended may hide a refusal: that is reported here. */
 static enum outcome
 require(const struct reading *reading, const struct outcome_field *field)
 {
@@ -306,8 +306,14 @@ governed_read(struct record *record, enum gate_kind kind, const char *denied)
 		tell_by_event(&reading, OUTCOME_TRIPPED, "breaker",
 		              get_in(&reading, "governed_action", "tool_name"), NULL);
 		break;
-	case GATE_TOOL_REQUEST:
 	case GATE_MEMORY_REQUEST:
+		/* A response that echoes its whole request has every member of one. */
+		if (outcome_read(record->value, &memory_status, &reading.draft->word) !=
+		    OUTCOME_MEMORY_DENIED)
+			return GOVERNED_AWAITING;
+		read_memory_response(&reading);
+		break;
+	case GATE_TOOL_REQUEST:
 		return GOVERNED_AWAITING;
 	default:
 		return GOVERNED_OTHER;

@@ -32,7 +32,7 @@ struct draft {
 	struct buf policy, severity, message, word;
 };
 
-void draft_free(void *draft);
+void draft_free(void *scratch);
 
 /* Name what the report is about by an id of this sort. An absent or empty id names nothing. */
 void report_identify(struct report *report, struct draft *draft, const char *sort,

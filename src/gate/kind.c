@@ -150,8 +150,9 @@ kind_by_type(const struct json *event_type)
 }
 
 /*
- * How many of a contract's marks the record has, or 0 where they are too few. It may lack one of
- * what identifies the contract; or, where it states GATE's version, all but the telling marks.
+ * How well a record fits a contract, or 0 for not at all; a whole fit beats any other. It may lack
+ * one of what identifies the contract or, where it states GATE's version, all but the telling
+ * marks.
  */
 static int
 likeness(const struct json *record, bool versioned, enum gate_kind kind)
@@ -170,7 +171,9 @@ likeness(const struct json *record, bool versioned, enum gate_kind kind)
 		if (++lacking > 1 && !told)
 			return 0;
 	}
-	return told || lacking <= 1 ? present : 0;
+	if (lacking == 0)
+		return MAX_MARKS + present;
+	return told || lacking == 1 ? present : 0;
 }
 
 static enum gate_kind
