@@ -1,7 +1,5 @@
 #include "json/keys.h"
 
-enum { FEW_KEYS = 32 };
-
 static inline bool
 precedes(const struct json *object, struct json_key a, struct json_key b)
 {
@@ -10,24 +8,33 @@ precedes(const struct json *object, struct json_key a, struct json_key b)
 	return span_compare(json_key(object + a.member), json_key(object + b.member)) < 0;
 }
 
+/* Each key goes where the count of those before it says: no branch hangs on the order. */
 static inline void
-insertion_sort(const struct json *object, struct json_key *keys, size_t count)
+sort_few(const struct json *object, struct json_key *keys, size_t count, struct json_key *spare)
 {
-	for (size_t sorted = 1; sorted < count; sorted++) {
-		struct json_key key = keys[sorted];
-		size_t place = sorted;
+	uint32_t ranks[FEW_KEYS];
 
-		for (; place > 0 && precedes(object, key, keys[place - 1]); place--)
-			keys[place] = keys[place - 1];
-		keys[place] = key;
+	for (size_t i = 0; i < count; i++) {
+		uint32_t rank = 0;
+
+		for (size_t j = 0; j < i; j++) {
+			bool before = precedes(object, keys[i], keys[j]);
+
+			ranks[j] += before;
+			rank += !before;
+		}
+		ranks[i] = rank;
+		spare[i] = keys[i];
 	}
+	for (size_t i = 0; i < count; i++)
+		keys[ranks[i]] = spare[i];
 }
 
 static void
 merge_sort(const struct json *object, struct json_key *keys, size_t count, struct json_key *spare)
 {
 	if (count <= FEW_KEYS) {
-		insertion_sort(object, keys, count);
+		sort_few(object, keys, count, spare);
 		return;
 	}
 	size_t half = count / 2, left = 0, right = half;
@@ -54,40 +61,78 @@ keys_compare_utf16(struct span a, struct span b)
 	return (x == 0xee || x == 0xef ? x + 0x100 : x) - (y == 0xee || y == 0xef ? y + 0x100 : y);
 }
 
-/* Whether neighbours' prefixes leave it open that they are equal, or out of order in UTF-16. */
-static inline bool
-needs_closer_look(uint64_t before, uint64_t after)
+/* Whether one key precedes the next, noting on the object where UTF-16 has them the other way. */
+static bool
+ascend(struct json *object, const struct json *before, const struct json *after)
 {
-	if (before == after)
+	struct span a = json_key(before), b = json_key(after);
+
+	if (span_compare(a, b) >= 0)
+		return false;
+	if (keys_compare_utf16(a, b) > 0)
+		object->flags |= JSON_UTF16_SORT;
+	return true;
+}
+
+/* The same as far as prefixes show: false leaves it open. */
+static inline bool
+plainly_ascend(uint64_t before, uint64_t after)
+{
+	if (before >= after)
+		return false;
+	if ((before & 0x8080808080808080U) == 0)
 		return true;
 	int shift = (63 - __builtin_clzll(before ^ after)) & ~7;
-	return (before >> shift & 0xfe) == 0xee;
+	return (before >> shift & 0xfe) != 0xee;
+}
+
+/* Link the keys in the order of places, or as they stand. Returns the first that does not ascend.
+ */
+static inline const struct json *
+link_members(struct json *object, const struct json_key *keys, size_t count, const uint8_t *places)
+{
+	struct json_key last = keys[places != NULL ? places[0] : 0];
+
+	object->first = last.member;
+	for (size_t i = 1; i < count; i++) {
+		struct json_key key = keys[places != NULL ? places[i] : i];
+
+		if (!plainly_ascend(last.prefix, key.prefix) &&
+		    !ascend(object, object + last.member, object + key.member))
+			return object + key.member;
+		object[last.member].next = key.member;
+		last = key;
+	}
+	object[last.member].next = 0;
+	return NULL;
+}
+
+static __attribute__((noinline)) const struct json *
+sort_and_link(struct json *object, struct json_key *keys, size_t count, struct key_order *order)
+{
+	for (size_t i = 0; i < count; i++)
+		keys[i].place = (uint32_t)i;
+	merge_sort(object, keys, count, keys + count);
+	if (count <= FEW_KEYS) {
+		order->count = (uint8_t)count;
+		for (size_t i = 0; i < count; i++)
+			order->places[i] = (uint8_t)keys[i].place;
+	}
+	object->flags &= (uint8_t)~JSON_UTF16_SORT;
+	return link_members(object, keys, count, NULL);
 }
 
 const struct json *
-keys_link(struct json *object, struct json_key *keys, size_t count)
+keys_link(struct json *object, struct json_key *keys, size_t count, struct key_orders *orders)
 {
-	if (count <= FEW_KEYS)
-		insertion_sort(object, keys, count);
-	else
-		merge_sort(object, keys, count, keys + count);
+	uint64_t shape = keys[0].prefix + 3 * keys[count - 1].prefix + count;
 
-	struct json *last = object + keys[0].member;
-	object->first = keys[0].member;
-	for (size_t i = 1; i < count; i++) {
-		struct json *member = object + keys[i].member;
+	shape = (shape ^ shape >> 32) * 0x9e3779b97f4a7c15U;
+	struct key_order *order = &orders->recent[shape >> (64 - KEY_ORDER_BITS)];
 
-		if (needs_closer_look(keys[i - 1].prefix, keys[i].prefix)) {
-			int order = keys_compare_utf16(json_key(last), json_key(member));
-
-			if (order == 0)
-				return member;
-			if (order > 0)
-				object->flags |= JSON_UTF16_SORT;
-		}
-		last->next = keys[i].member;
-		last = member;
-	}
-	last->next = 0;
-	return NULL;
+	if (order->count == count && order->shape == (uint16_t)(shape >> 32) &&
+	    link_members(object, keys, count, order->places) == NULL)
+		return NULL;
+	order->shape = (uint16_t)(shape >> 32);
+	return sort_and_link(object, keys, count, order);
 }

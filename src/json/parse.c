@@ -303,16 +303,16 @@ parse_object(struct json_parser *parser, const char *at, int depth)
 
 		if ((at = parse_key(parser, next, member)) == NULL)
 			return NULL;
-		parser->keys[parser->key_count++] =
-		    (struct json_key){key_prefix(member->key, member->key_len),
-		                      (uint32_t)(parser->node_count - 1 - object)};
+		struct json_key *key = &parser->keys[parser->key_count++];
+		key->prefix = key_prefix(member->key, member->key_len);
+		key->member = (uint32_t)(parser->node_count - 1 - object);
 		if ((at = parse_value(parser, at, member, depth)) == NULL)
 			return NULL;
 	}
 	if ((at = close_container(parser, object, at, '}')) == NULL)
 		return NULL;
 	const struct json *twin = keys_link(&parser->nodes[object], &parser->keys[first_key],
-	                                    parser->key_count - first_key);
+	                                    parser->key_count - first_key, &parser->orders);
 	parser->key_count = first_key;
 	return twin == NULL ? at : refuse_twin(parser, twin);
 }

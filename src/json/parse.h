@@ -26,6 +26,7 @@ struct json_parser {
 	struct buf marks, unescaped_keys, copy;
 	struct json *nodes;
 	struct json_key *keys;
+	struct key_orders orders;
 	size_t node_count, node_room, key_count;
 	struct fault *fault;
 };

@@ -53,7 +53,7 @@ next_mark(const char *marks, size_t offset)
 		uint64_t bits = load_little_endian(marks + offset / 8) >> (offset % 8);
 
 		if (bits != 0)
-			return offset + (size_t)__builtin_ctzll(bits);
+			return offset + (unsigned)__builtin_ctzll(bits);
 	}
 }
 
