@@ -165,3 +165,16 @@ decision() {
 	decide_events events.jsonl
 	failed 'ci: x\\nVERDICT: PASS' p
 }
+
+@test "a verdict that is killed while it reads is no PASS" {
+	mkfifo results
+	agent-gate-decide results >verdict 3>&- &
+	exec 5>results
+	result ci >&5
+	kill -s KILL $!
+	exec 5>&-
+	status=0
+	wait $! || status=$?
+	[ "$status" -eq 137 ]
+	[ ! -s verdict ]
+}
