@@ -32,7 +32,7 @@ sealed() {
 	for first in allowed denied; do
 		for second in torn empty absent ledger; do
 			run -2 --separate-stderr agent-gate-policy-result $first $second
-			[[ $stderr == "gate-normalize: $second:"* && $output != *']'* ]]
+			[[ $stderr == "agent-gate-policy-result: $second:"* && $output != *']'* ]]
 		done
 	done
 }

@@ -6,10 +6,12 @@
 int
 main(int argc, char **argv)
 {
-	struct findings findings = {0};
+	/* Run by agent-gate-policy-result, this answers under that name, with two options set. */
+	bool scripted = argc > 1 && strcmp(argv[1], "--as-policy-result") == 0;
+	struct findings findings = {.collect = scripted};
 	struct normalizer normalizer = {.findings = &findings};
 	struct stream stream = {.shape = STREAM_RECORDS};
-	bool check_seals = false;
+	bool check_seals = scripted;
 	const struct option options[] = {
 	    OPTION_COLLECT(findings),
 	    {"check-seals", NULL, "check the hashes and links of sealed events too",
@@ -20,13 +22,16 @@ main(int argc, char **argv)
 	    OPTION_JOBS(stream),
 	    {0},
 	};
-	const struct command command = {"gate-normalize", "[FILE...]",
-	                                "Turn runtime, incident and GATE events into violations.",
-	                                .options = options};
+	const struct command filter = {"gate-normalize", "[FILE...]",
+	                               "Turn events into violations.", .options = options};
+	const struct command script = {"agent-gate-policy-result", "[FILE...]",
+	                               "Turn events into one policy result.",
+	                               .options = options + 2};
 	struct verifier *verifier = NULL;
 	struct fault fault = {0};
 
-	stream.files = options_parse(&command, argc, argv);
+	stream.files =
+	    options_parse(scripted ? &script : &filter, argc - scripted, argv + scripted);
 	stream.stages[0] = normalizer_stage(&normalizer);
 	if (check_seals) {
 		verifier = verifier_new(&(struct verify_options){.excerpts = true}, &findings);
