@@ -12,7 +12,7 @@ violations() {
 }
 
 @test "a result has sorted keys, two spaces of indentation and only ASCII" {
-	echo '[{"severity":"low","message":"😀\n","policy":"p","more":1},{}]' |
+	printf %s '[{"severity":"low","message":"😀\n","policy":"p","more":1},{}]' |
 		gate-result --node é --tool t --agent-id a --audit-valid false --session-id s --exit-code -9 \
 			>result.json
 	diff - result.json <<'END'

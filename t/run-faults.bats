@@ -7,8 +7,13 @@ load gating
 start() {
 	echo "$CLEAN" >clean.json
 	rm -f ready got
+	# A shell cannot trap a signal that it inherits ignored, as under nohup or "make check &".
+	local reset=()
+	! env --default-signal true 2>/dev/null || reset=(--default-signal)
 	set -m
-	${SH:-sh} "$(command -v agent-gate-run)" --node ci --tool agent "$@" >result.json 3>&- &
+	# shellcheck disable=SC2086 # SH may be two words
+	env "${reset[@]}" ${SH:-sh} "$(command -v agent-gate-run)" --node ci --tool agent "$@" \
+		>result.json 3>&- &
 	job=$!
 	set +m
 }
@@ -100,7 +105,7 @@ replace() {
 
 @test "killing gate-audit fails the run" {
 	run -2 clean_gate sh -c 'kill -9 $PPID'
-	lacks 'gate-audit failed (status 137'
+	lacks 'gate-audit was killed'
 	ls "$XDG_STATE_HOME"/agent-gate/unfinished-*
 }
 
@@ -109,7 +114,7 @@ replace() {
 	replace gate-normalize 'bin/real "$@" | head -c "$BYTES"; kill -9 $$'
 	for bytes in 0 10 1000; do
 		BYTES=$bytes run -2 gate --events events true
-		lacks 'gate-normalize failed (status 137'
+		lacks '(status 137)'
 	done
 }
 
@@ -141,7 +146,7 @@ exec bin/real "$@"'
 	yes '{"action":"denied"}' | head -n 500 >events
 	agent-gate-policy-result events >big.json
 	run -2 limited 0 --events events true
-	lacks 'gate-audit failed'
+	lacks 'gate-audit was killed or could not write'
 	run -2 limited 4 --policy-result big.json true
 	lacks 'cannot keep a copy of big.json'
 	run -2 limited 4 --events events true
