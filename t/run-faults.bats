@@ -103,6 +103,16 @@ replace() {
 	done
 }
 
+@test "an interrupt that comes before gate-audit is ready is not lost" {
+	replace gate-audit ': >ready; exec sleep 30'
+	start --policy-result clean.json true
+	eventually test -e ready
+	kill -s INT "$job"
+	wait "$job" || status=$?
+	[ "$status" = 2 ]
+	lacks 'status 143'
+}
+
 @test "killing gate-audit fails the run" {
 	run -2 clean_gate sh -c 'kill -9 $PPID'
 	lacks 'gate-audit was killed'

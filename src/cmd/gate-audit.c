@@ -110,6 +110,19 @@ own_audit(const struct job *job, struct audit *audit, struct fault *fault)
 	return status;
 }
 
+/*
+ * A script must put us in the background to relay signals, and there sh has these two ignored.
+ * The newline tells it that they will no longer be lost.
+ */
+static void
+accept_interrupts(void)
+{
+	(void)signal(SIGINT, SIG_DFL);
+	(void)signal(SIGQUIT, SIG_DFL);
+	output(SPAN("\n"));
+	output_flush();
+}
+
 static int
 gather(int argc, char **argv)
 {
@@ -128,11 +141,8 @@ gather(int argc, char **argv)
 	struct fault fault = {0};
 	struct buf json = {0}, error = {0};
 
-	/* sh has these ignored in the background, which is where a script must put us to relay
-	 * them. */
-	(void)signal(SIGINT, SIG_DFL);
-	(void)signal(SIGQUIT, SIG_DFL);
 	parse_job(&job, &command, argc, argv);
+	accept_interrupts();
 	bool gathered = (auditor != NULL ? outside_audit(auditor, &job, &audit, &fault)
 	                                 : own_audit(&job, &audit, &fault)) == 0;
 	bool valid = gathered && audit.valid;
