@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The reader and the input loop, which every filter shares.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 
 # refuses PRINTF-FORMAT MESSAGE: whole, and a byte at a time.
