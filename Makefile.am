@@ -28,6 +28,9 @@ include src/verdict/Makemodule.am
 include src/audit/Makemodule.am
 include src/result/Makemodule.am
 include examples/Makemodule.am
+include src/schema/Makemodule.am
+include src/link/Makemodule.am
+include share/Makemodule.am
 include t/Makemodule.am
 
 # The sh commands look for the filters beside themselves, out of tree too.
