@@ -155,3 +155,39 @@ records() {
 	[ "$output" = "gate-canon: standard output: No space left on device" ]
 	run -2 sh -c 'echo 1 | gate-canon >&-'
 }
+
+# Copy standard input in pieces of this many bytes, pausing so that the reader runs dry after each.
+trickle() {
+	python3 -c 'import sys, time
+while piece := sys.stdin.buffer.read(int(sys.argv[1])):
+    sys.stdout.buffer.write(piece)
+    sys.stdout.buffer.flush()
+    time.sleep(0.005)' "$1"
+}
+
+@test "values with no newline between them do not pile up behind a slow pipe" {
+	need python3
+	records 15000 | tr -d '\n' >joined
+	mkfifo in
+	gate-canon <in >out 3>&- &
+	exec {writer}>in
+	trickle 50000 <joined >&"$writer"
+	for _ in {1..1000}; do [ -s out ] || sleep 0.01; done
+	[ -s out ]
+	exec {writer}>&-
+	wait $!
+	gate-canon joined | cmp - out
+}
+
+@test "a torn line is one finding, however it arrives" {
+	need python3
+	echo '{"a":1}' | gate-chain seal >sealed
+	for torn in 'ist":[{},{},{}]}' 'x [{},{},{}]' '\xef\xbb\xbf[{},{},{}]'; do
+		{ cat sealed && printf '%b\n' "$torn"; } >in
+		run -1 --separate-stderr gate-chain verify <in
+		[[ ${#lines[@]} == 1 && $output == *gate.chain.torn*'"line":2}'* ]]
+		[ "$(trickle 7 <in | gate-chain verify)" = "$output" ]
+	done
+	yes 'a line of a log and no event' | head -n 10000 >log
+	[ "$(gate-chain verify log | grep -c gate.chain.torn)" = "$(trickle 9000 <log | gate-chain verify | grep -c gate.chain.torn)" ]
+}

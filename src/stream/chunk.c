@@ -78,6 +78,7 @@ begin_file(struct chunker *chunker)
 	chunker->at_file_start = true;
 	chunker->place = (struct fault){.file = file, .line = 1, .column = 1};
 	chunker->frame = (struct frame){.splits_arrays = chunker->stream->shape == STREAM_RECORDS,
+	                                .resumes = chunker->stream->stages[0].unparsed != NULL,
 	                                .marks = chunker->frame.marks};
 }
 
