@@ -11,6 +11,12 @@ const char *program_name = "agent-gate";
 
 static atomic_bool progress_shown;
 
+bool
+progress_is_shown(void)
+{
+	return progress_shown;
+}
+
 void
 show_progress(const char *status)
 {

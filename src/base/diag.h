@@ -44,5 +44,6 @@ _Noreturn void fault_die(const struct fault *fault);
 
 /* Show a passing status where standard error is a terminal; the next message, or "", clears it. */
 void show_progress(const char *status);
+bool progress_is_shown(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -10,6 +11,7 @@ enum { PIPE_BYTES = 1 << 20, WORTH_A_WRITE = 1 << 14 };
 
 static char pending[1 << 16];
 static size_t pending_len;
+static bool written_any, line_open;
 
 void
 widen_pipe(int fd)
@@ -43,11 +45,34 @@ output_failed(void)
 	die("standard output: %s", strerror(errno));
 }
 
+/* Whatever reads a pipe may write to the terminal at any time after it is fed. */
+static bool
+output_is_piped(void)
+{
+	struct stat status;
+
+	return fstat(STDOUT_FILENO, &status) == 0 &&
+	       (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
+void
+output_progress(const char *status)
+{
+	if (!(written_any && output_is_piped()) && !(line_open && isatty(STDOUT_FILENO)))
+		show_progress(status);
+}
+
 static void
 write_out(struct span text)
 {
 	static bool widened;
 
+	if (text.len == 0)
+		return;
+	if (progress_is_shown() && (isatty(STDOUT_FILENO) || output_is_piped()))
+		show_progress("");
+	written_any = true;
+	line_open = text.at[text.len - 1] != '\n';
 	if (!widened && text.len >= WORTH_A_WRITE) {
 		widened = true;
 		widen_pipe(STDOUT_FILENO);

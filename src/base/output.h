@@ -10,6 +10,9 @@
 void output(struct span text);
 void output_flush(void);
 
+/* show_progress, unless what was written may lie on the line of the terminal that it would use. */
+void output_progress(const char *status);
+
 /* Flush and close, since a full disk may show only then. Returns status: return it from main. */
 int output_close(int status);
 

@@ -91,7 +91,7 @@ report_progress(struct run *run, const struct batch *batch)
 		return;
 	run->next_progress = now + PROGRESS_MS;
 	(void)snprintf(status, sizeof status, "%.1f MB read", (double)run->bytes_done / 1e6);
-	show_progress(status);
+	output_progress(status);
 }
 
 /* A lock is seldom held for longer than it takes to sleep and wake, so try for a while first. */
