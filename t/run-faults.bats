@@ -113,6 +113,32 @@ replace() {
 	lacks 'status 143'
 }
 
+@test "a signal while the options are read stops the run, under any sh" {
+	replace gate-result '[ "$1" != --plan-run ] || { : >ready; until [ -e got ]; do sleep 0.01; done; }
+exec bin/real "$@"'
+	for SH in sh dash bash 'busybox sh'; do
+		command -v "${SH% *}" || continue
+		start --policy-result clean.json touch ran
+		eventually test -e ready
+		kill -s INT "$job"
+		touch got
+		wait "$job" || true
+		lacks 'a signal stopped the run'
+	done
+	[ ! -e ran ]
+}
+
+@test "a signal to the group while the temporary folder is made or removed leaves none" {
+	mkdir tmp slow
+	script slow/mktemp "folder=\$($(command -v mktemp) -d); kill 0; echo \"\$folder\""
+	script slow/rm "[ \"\$1\" != -rf ] || kill 0; exec $(command -v rm) \"\$@\""
+	PATH=$PWD/slow:$PATH TMPDIR=$PWD/tmp start --policy-result clean.json touch ran
+	wait "$job" || true
+	lacks 'a signal stopped the run'
+	[ ! -e ran ]
+	rmdir tmp
+}
+
 @test "killing gate-audit fails the run" {
 	run -2 clean_gate sh -c 'kill -9 $PPID'
 	lacks 'gate-audit was killed'

@@ -196,3 +196,18 @@ DENIED='{"action":"denied","policy":"no-net","message":"dialled out"}'
 	PATH=/usr/bin:/bin ./link --node ci --tool t --policy-result clean.json true >result.json
 	passes
 }
+
+@test "the command gets the environment as it was, whatever names it uses, under any sh" {
+	echo "$CLEAN" >clean.json
+	odd=$'it\'s\n"$(touch ran)" \xff\\'
+	for sh in sh dash bash 'bash --posix' 'busybox sh'; do
+		command -v "${sh% *}" || continue
+		# shellcheck disable=SC2086 # sh may be two words
+		env node="$odd" tmp=/x stage=test pid=1 bin= \
+			$sh "$(command -v agent-gate-run)" --node n --tool t --stdout out \
+			--policy-result clean.json printenv node tmp stage pid bin >result.json
+		[ "$(cat out && echo .)" = "$odd"$'\n/x\ntest\n1\n\n.' ]
+		passes
+	done
+	[ ! -e ran ]
+}

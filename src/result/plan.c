@@ -74,7 +74,7 @@ add_quoted(struct buf *sh, const char *text)
 static void
 assign(struct buf *sh, const char *name, const char *value)
 {
-	buf_printf(sh, "%s=", name);
+	buf_printf(sh, "_%s=", name);
 	add_quoted(sh, value);
 	buf_char(sh, '\n');
 }

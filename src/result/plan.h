@@ -3,8 +3,8 @@
 #define RESULT_PLAN_H
 
 /*
- * A main. It prints the script's variables as quoted sh assignments, "node=" first, and then a
- * shift that leaves only the command. Where it prints anything else, that is --help or --version.
+ * A main. It prints the script's variables as quoted sh assignments, "_node=" first, and then
+ * a shift that leaves only the command. Where it prints anything else, that is --help or --version.
  */
 int plan_main(int argc, char **argv);
 
