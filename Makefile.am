@@ -30,6 +30,7 @@ include src/result/Makemodule.am
 include examples/Makemodule.am
 include src/schema/Makemodule.am
 include src/link/Makemodule.am
+include src/share/Makemodule.am
 include share/Makemodule.am
 include t/Makemodule.am
 
