@@ -1,7 +1,8 @@
 # One non-recursive build. Each folder's Makemodule.am adds its sources to the
 # internal library, and its commands with their pages and tests.
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(ZLIB_CFLAGS) $(CRYPTO_CFLAGS) $(YAML_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(ZLIB_CFLAGS) $(CRYPTO_CFLAGS) $(YAML_CFLAGS) \
+	$(PCRE2_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 ARFLAGS = cr
 
@@ -29,6 +30,7 @@ include src/audit/Makemodule.am
 include src/result/Makemodule.am
 include examples/Makemodule.am
 include src/schema/Makemodule.am
+include src/schema/strings.am
 include src/link/Makemodule.am
 include src/share/Makemodule.am
 include share/Makemodule.am

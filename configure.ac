@@ -17,6 +17,7 @@ AC_CHECK_FUNCS([sched_getaffinity])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 3.0])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
+PKG_CHECK_MODULES([PCRE2], [libpcre2-8 >= 10.40])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
