@@ -30,8 +30,16 @@ ledger_check_run(struct ledger_check *check)
 	struct ledger_summary summary = verifier_finish(check->verifier);
 	if (summary.events == 0 && summary.faults == 0 && !check->allow_empty)
 		die("the input holds no sealed event; give --allow-empty if that is expected");
-	findings_finish(&check->findings);
 	return summary;
+}
+
+void
+add_hash_lines(struct buf *out, struct hashes hashes)
+{
+	for (size_t i = 0; i < hashes.count; i++) {
+		digest_write(out, &hashes.at[i]);
+		buf_char(out, '\n');
+	}
 }
 
 void

@@ -16,15 +16,11 @@ say_finding(void *context, const struct finding *finding)
 static void
 print_hashes(struct hashes hashes)
 {
-	struct buf line = {0};
+	struct buf lines = {0};
 
-	for (size_t i = 0; i < hashes.count; i++) {
-		line.len = 0;
-		digest_write(&line, &hashes.at[i]);
-		buf_char(&line, '\n');
-		output(buf_view(&line));
-	}
-	buf_free(&line);
+	add_hash_lines(&lines, hashes);
+	output(buf_view(&lines));
+	buf_free(&lines);
 }
 
 int
@@ -32,7 +28,7 @@ head_main(int argc, char **argv)
 {
 	struct ledger_check check = {.options.hashes_only = true, .findings.divert = say_finding};
 	const struct option options[] = {
-	    OPTION_FROM(check),
+	    OPTION_FROM(check.from),
 	    OPTION_MIXED(check),
 	    {"hashes-only", NULL, "pass over signatures, as head always does",
 	     .flag = &check.options.hashes_only},
@@ -50,6 +46,7 @@ head_main(int argc, char **argv)
 	check.stream.files = options_parse(&command, argc, argv);
 	struct ledger_summary summary = ledger_check_run(&check);
 
+	findings_finish(&check.findings);
 	if (summary.faults == 0)
 		print_hashes(summary.heads);
 	ledger_check_free(&check);

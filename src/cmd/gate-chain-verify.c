@@ -1,5 +1,8 @@
 /* gate-chain verify: recompute a ledger's hashes and links. */
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/output.h"
 #include "base/text.h"
@@ -21,15 +24,29 @@ say_what_holds(const struct ledger_summary *summary, bool anchored)
 		    summary->others, plural(summary->others));
 }
 
+static void
+save_heads(const char *file, struct hashes heads)
+{
+	struct buf lines = {0};
+	int fd = open(file, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+
+	add_hash_lines(&lines, heads);
+	if (fd < 0 || write_all(fd, buf_view(&lines)) < 0 || close(fd) < 0)
+		die("%s: %s", file, strerror(errno));
+	buf_free(&lines);
+}
+
 int
 verify_main(int argc, char **argv)
 {
 	struct ledger_check check = {0};
+	const char *heads_file = NULL;
 	const struct option options[] = {
-	    OPTION_FROM(check),
-	    {"head", "HASH", "the chains end on exactly these (repeatable)", .list = &check.heads},
+	    OPTION_FROM(check.from),
+	    OPTION_HEAD(check.heads),
 	    OPTION_MIXED(check),
-	    {"hashes-only", NULL, "pass over signatures", .flag = &check.options.hashes_only},
+	    OPTION_HASHES_ONLY(check.options.hashes_only),
+	    {"save-heads", "FILE", "write each chain's last hash to FILE", .text = &heads_file},
 	    OPTION_COLLECT(check.findings),
 	    OPTION_ALLOW_EMPTY(check.allow_empty),
 	    OPTION_JOBS(check.stream),
@@ -45,6 +62,9 @@ verify_main(int argc, char **argv)
 
 	check.stream.files = options_parse(&command, argc, argv);
 	struct ledger_summary summary = ledger_check_run(&check);
+	if (heads_file != NULL)
+		save_heads(heads_file, summary.heads);
+	findings_finish(&check.findings);
 	int status = output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
 
 	if (summary.faults > 0)

@@ -2,6 +2,7 @@
 #ifndef CMD_GATE_CHAIN_H
 #define CMD_GATE_CHAIN_H
 
+#include "gate/options.h"
 #include "ledger/verify.h"
 
 int seal_main(int argc, char **argv);
@@ -20,20 +21,20 @@ struct ledger_check {
 	struct digest *hashes;
 };
 
-#define OPTION_FROM(check) \
-	{ \
-		"from", "HASH", "a chain may continue this event (repeatable)", \
-		    .list = &(check).from \
-	}
-
 #define OPTION_MIXED(check) \
 	{ \
 		"mixed", NULL, "let other GATE records stand between events", \
 		    .flag = &(check).options.mixed \
 	}
 
-/* Read all of the ledger, or end the process with status 2. The heads last until it is freed. */
+/*
+ * Read all of the ledger, or end the process with status 2. The caller finishes the findings.
+ * The heads last until the check is freed.
+ */
 struct ledger_summary ledger_check_run(struct ledger_check *check);
+
+/* Add each hash on a line of its own. */
+void add_hash_lines(struct buf *out, struct hashes hashes);
 
 void ledger_check_free(struct ledger_check *check);
 

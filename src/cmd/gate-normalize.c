@@ -16,8 +16,9 @@ main(int argc, char **argv)
 	    OPTION_COLLECT(findings),
 	    {"check-seals", NULL, "check the hashes and links of sealed events too",
 	     .flag = &check_seals},
-	    OPTION_DENIED(normalizer),
-	    OPTION_STRICT(normalizer),
+	    OPTION_RUN(normalizer.run),
+	    OPTION_DENIED(normalizer.denied),
+	    OPTION_STRICT(normalizer.strict),
 	    OPTION_ALLOW_EMPTY(normalizer.allow_empty),
 	    OPTION_JOBS(stream),
 	    {0},
@@ -26,7 +27,7 @@ main(int argc, char **argv)
 	                               "Turn events into violations.", .options = options};
 	const struct command script = {"agent-gate-policy-result", "[FILE...]",
 	                               "Turn events into one policy result.",
-	                               .options = options + 2};
+	                               .options = options + 3};
 	struct verifier *verifier = NULL;
 	struct fault fault = {0};
 

@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "result/plan.h"
 #include "result/result.h"
+#include "result/verify.h"
 
 enum { UNSTATED = -1, STATED_TRUE };
 
@@ -14,9 +15,7 @@ static int validity = UNSTATED;
 static struct arguments earlier, missing;
 
 static const struct option options[] = {
-    {"node", "NAME", "the step or machine that the result is for", .text = &result.node},
-    {"tool", "NAME", "the agent's tool", .text = &result.tool},
-    {"agent-id", "ID", "the agent (default: the tool)", .text = &result.agent_id},
+    OPTIONS_RESULT(result),
     {"audit", "FILE", "take the audit that 'gate-audit gather' wrote", .text = &audit_file},
     {"audit-valid", "true|false", "or state whether the audit holds", .choice = &validity},
     {"session-id", "ID", "with --audit-valid, the audit's session", .text = &session_id},
@@ -93,8 +92,6 @@ assemble(int argc, char **argv)
 	struct arguments files = options_parse(&command, argc, argv);
 
 	check_usage(files);
-	if (result.agent_id == NULL || *result.agent_id == '\0')
-		result.agent_id = result.tool;
 	state_audit(&result.audit);
 	for (size_t i = 0; i < missing.count; i++)
 		result_lacks(&result, span_of(missing.at[i]));
@@ -116,5 +113,9 @@ main(int argc, char **argv)
 {
 	if (argc > 1 && strcmp(argv[1], "--plan-run") == 0)
 		return plan_main(argc - 1, argv + 1);
+	if (argc > 1 && strcmp(argv[1], "--plan-verify") == 0)
+		return verify_plan_main(argc - 1, argv + 1);
+	if (argc > 1 && strcmp(argv[1], "--end-verify") == 0)
+		return verify_end_main(argc - 1, argv + 1);
 	return assemble(argc, argv);
 }

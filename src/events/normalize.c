@@ -6,7 +6,7 @@
 #include "events/runtime.h"
 #include "gate/severity.h"
 
-enum tally { TALLY_CHECKED, TALLY_OUTCOMES, TALLY_AWAITING, TALLY_SKIPPED };
+enum tally { TALLY_CHECKED, TALLY_OUTCOMES, TALLY_AWAITING, TALLY_SKIPPED, TALLY_IN_RUN };
 
 static void
 read_unknown(struct record *record, enum gate_kind kind)
@@ -23,6 +23,17 @@ read_unknown(struct record *record, enum gate_kind kind)
 	report_broken(record, "gate.normalize.unknown-record");
 }
 
+/* A record that names no run may be of this one. */
+static bool
+is_of_another_run(struct record *record, const char *run)
+{
+	const struct json *id = json_get(record->value, "run_id");
+	bool ours = json_is(id, run);
+
+	record->tally[TALLY_IN_RUN] += ours;
+	return !ours && json_type(id) == JSON_STRING && !json_is(id, "");
+}
+
 static int
 each(struct record *record)
 {
@@ -30,6 +41,10 @@ each(struct record *record)
 
 	if (record->value->type != JSON_OBJECT)
 		return record_require_object(record);
+	if (normalizer->run != NULL && is_of_another_run(record, normalizer->run)) {
+		record->tally[TALLY_CHECKED]++;
+		return 0;
+	}
 	enum gate_kind kind = gate_kind_of(record->value);
 	enum governed_role role = GOVERNED_OTHER;
 	if (kind >= GATE_FIRST_CONTRACT)
@@ -70,6 +85,7 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 		    " record%s of no known kind; --strict makes each a violation",
 		    file, skipped, plural(skipped));
 	normalizer->has_outcomes |= tally[TALLY_OUTCOMES] > 0;
+	normalizer->has_run |= tally[TALLY_IN_RUN] > 0;
 	if (tally[TALLY_CHECKED] > 0 || normalizer->allow_empty)
 		return 0;
 	if (tally[TALLY_AWAITING] == 0) {
@@ -86,10 +102,8 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 struct stage
 normalizer_stage(struct normalizer *normalizer)
 {
+	check_denied(normalizer->denied);
 	if (normalizer->denied != NULL) {
-		if (severity_rank(span_of(normalizer->denied)) == SEVERITY_UNLISTED)
-			usage_error("--denied takes " SEVERITY_NAMES ", not '%s'",
-			            normalizer->denied);
 		severity_normalize(&normalizer->denied_level, span_of(normalizer->denied));
 		normalizer->denied = buf_terminate(&normalizer->denied_level);
 	}
@@ -107,6 +121,10 @@ normalizer_stage(struct normalizer *normalizer)
 int
 normalizer_finish(struct normalizer *normalizer, struct fault *fault)
 {
+	if (normalizer->run != NULL && !normalizer->has_run && !normalizer->allow_empty) {
+		*fault = (struct fault){0};
+		return fault_set(fault, "the input holds no record of run %s", normalizer->run);
+	}
 	if (normalizer->awaiting != NULL && !normalizer->has_outcomes) {
 		*fault = (struct fault){.file = normalizer->awaiting};
 		return fault_set(fault, "GATE's ledger events and requests record no outcomes; add "

@@ -6,37 +6,28 @@
 #define EVENTS_NORMALIZE_H
 
 #include "events/tracker.h"
+#include "gate/options.h"
 
 struct normalizer {
 	struct findings *findings;
 	const char *denied; /* the severity of refusals that state none, or NULL */
+	const char *run;    /* where set, records that name another run are passed over */
 	bool strict;        /* a record of no known kind is a violation */
 	bool allow_empty;
 
 	struct buf denied_level;
 	struct tracker tracker;
 	const char *awaiting; /* the first file that holds only requests and ledger events */
-	bool has_outcomes;
+	bool has_outcomes, has_run;
 };
-
-#define OPTION_DENIED(normalizer) \
-	{ \
-		"denied", "LEVEL", "the severity of refusals that state none", \
-		    .text = &(normalizer).denied \
-	}
-
-#define OPTION_STRICT(normalizer) \
-	{ \
-		"strict", NULL, "make a record of no known kind a violation", \
-		    .flag = &(normalizer).strict \
-	}
 
 /* The stage borrows the normalizer. A denied that is no level is a usage error. */
 struct stage normalizer_stage(struct normalizer *normalizer);
 
 /*
  * After the last file: report the approvals that are still pending. Returns 0, or -1 with *fault
- * set where the input told of requests and ledger events, but never of how they ended.
+ * set where the input told of requests and ledger events, but never of how they ended, or held
+ * nothing of the run.
  */
 int normalizer_finish(struct normalizer *normalizer, struct fault *fault);
 

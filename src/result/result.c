@@ -91,6 +91,12 @@ read_violations(struct violations *list, struct span text, bool placeholder, str
 	return status;
 }
 
+int
+result_add_policy(struct result *result, struct span text, struct fault *fault)
+{
+	return read_violations(&result->found, text, false, fault);
+}
+
 /* A file that was blank, or has only grown since, held nothing that it does not hold now. */
 static int
 read_earlier(struct violations *list, const char *copy, struct span now, struct fault *fault)
@@ -163,9 +169,10 @@ result_write(const struct result *result)
 {
 	struct buf head = {0};
 	size_t written = 0;
+	bool has_agent = result->agent_id != NULL && *result->agent_id != '\0';
 
 	buf_string(&head, "{\n");
-	add_member(&head, "agent_id", result->agent_id);
+	add_member(&head, "agent_id", has_agent ? result->agent_id : result->tool);
 	add_member(&head, "agent_tool", result->tool);
 	add_execution(&head, &result->audit);
 	add_member(&head, "node", result->node);

@@ -30,6 +30,7 @@ violations_add(struct violations *list, struct span policy, struct span severity
 
 	finding_write_indented(&text, policy, severity, message);
 	add_text(list, buf_view(&text));
+	list->critical |= severity_rank(severity) == SEVERITY_CRITICAL;
 	buf_free(&text);
 }
 
@@ -171,6 +172,7 @@ violations_merge(struct violations *list, const struct violations *earlier,
 
 	buf_span(&list->packed, buf_view(&earlier->packed));
 	list->count += earlier->count;
+	list->critical |= earlier->critical || later->critical;
 	for (struct span rest = buf_view(&later->packed); rest.len > 0;) {
 		struct tally wanted = {span_unpack(&rest), 0};
 		struct tally *seen =
@@ -188,5 +190,5 @@ void
 violations_free(struct violations *list)
 {
 	buf_free(&list->packed);
-	list->count = 0;
+	*list = (struct violations){0};
 }

@@ -9,6 +9,7 @@
 struct violations {
 	struct buf packed; /* each one's JSON text, for span_unpack */
 	size_t count;
+	bool critical; /* whether any is */
 };
 
 void violations_add(struct violations *list, struct span policy, struct span severity,

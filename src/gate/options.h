@@ -1,0 +1,54 @@
+/*
+ * The checkers' options that other commands take too and pass on, each declared once. A macro is
+ * one row of a table of options, and its argument is where the value goes.
+ */
+#ifndef GATE_OPTIONS_H
+#define GATE_OPTIONS_H
+
+#include "base/options.h"
+#include "gate/severity.h"
+
+/* clang-format off */
+#define OPTION_RUN(id) \
+	{"run", "ID", "check the records of this run alone", .text = &(id)}
+
+/* gate-validate */
+#define OPTION_SCHEMA(file) \
+	{"schema", "FILE", "check against this schema, not GATE's contracts", .text = &(file)}
+#define OPTION_REF(mappings) \
+	{"ref", "URI=PATH", "find schemas at URI in PATH (repeatable)", .list = &(mappings)}
+#define OPTION_NO_FORMAT(given) \
+	{"no-format", NULL, "do not check formats, such as date-time", .flag = &(given)}
+
+/* gate-chain verify */
+#define OPTION_FROM(hashes) \
+	{"from", "HASH", "a chain may continue this event (repeatable)", .list = &(hashes)}
+#define OPTION_HEAD(hashes) \
+	{"head", "HASH", "the chains end on exactly these (repeatable)", .list = &(hashes)}
+#define OPTION_HASHES_ONLY(given) \
+	{"hashes-only", NULL, "check hashes and links, and no signature", .flag = &(given)}
+
+/* gate-chain link */
+#define OPTION_WITHOUT(kinds) \
+	{"without", "KIND", "no trace, response or request is kept (repeatable)", .list = &(kinds)}
+#define OPTION_BUNDLE(hashes) \
+	{"bundle", "HASH", "allow only these policy bundles (repeatable)", .list = &(hashes)}
+#define OPTION_REDACTED(given) \
+	{"redacted", NULL, "payloads may differ from their hashes", .flag = &(given)}
+
+/* gate-normalize */
+#define OPTION_DENIED(level) \
+	{"denied", "LEVEL", "the severity of refusals that state none", .text = &(level)}
+#define OPTION_STRICT(given) \
+	{"strict", NULL, "make a record of no known kind a violation", .flag = &(given)}
+/* clang-format on */
+
+/* Refuse a --denied that is no level. NULL is none given. */
+static inline void
+check_denied(const char *level)
+{
+	if (level != NULL && severity_rank(span_of(level)) == SEVERITY_UNLISTED)
+		usage_error("--denied takes " SEVERITY_NAMES ", not '%s'", level);
+}
+
+#endif
