@@ -23,8 +23,8 @@ const struct share_file *share_find(const struct share_file *group, struct span 
 const struct share_file *share_next(const struct share_file *from, const char *folder);
 
 /* Visit the group's files under a folder, such as "schemas/"; "" stands for all. */
-#define share_each(file, group, folder)                                                            \
-	for (const struct share_file *file = share_next(group, folder); (file) != NULL;            \
+#define share_each(file, group, folder) \
+	for (const struct share_file *(file) = share_next(group, folder); (file) != NULL; \
 	     (file) = share_next((file) + 1, folder))
 
 #endif
