@@ -69,3 +69,35 @@ span_trim(struct span text)
 	}
 	return text;
 }
+
+bool
+span_take(struct span *rest, const char *prefix)
+{
+	bool starts = span_starts(*rest, prefix);
+
+	if (starts)
+		span_cut(rest, strlen(prefix));
+	return starts;
+}
+
+static struct span
+cut_run(struct span *rest, const char *set, bool inside)
+{
+	size_t len = 0;
+
+	while (len < rest->len && ascii_among(rest->at[len], set) == inside)
+		len++;
+	return span_cut(rest, len);
+}
+
+struct span
+span_cut_before(struct span *rest, const char *stops)
+{
+	return cut_run(rest, stops, false);
+}
+
+struct span
+span_cut_among(struct span *rest, const char *choices)
+{
+	return cut_run(rest, choices, true);
+}

@@ -56,4 +56,11 @@ span_cut(struct span *rest, size_t len)
 	return head;
 }
 
+/* Remove prefix from *rest, if it starts so. */
+bool span_take(struct span *rest, const char *prefix);
+
+/* Remove and return the bytes before the first of these, or the run of these, that starts *rest. */
+struct span span_cut_before(struct span *rest, const char *stops);
+struct span span_cut_among(struct span *rest, const char *choices);
+
 #endif

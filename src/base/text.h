@@ -8,6 +8,7 @@
 
 enum { UTF8_INVALID = -1, UNICODE_REPLACEMENT = 0xfffd };
 
+#define ASCII_DIGITS "0123456789"
 #define UTF8_BOM "\xef\xbb\xbf"
 
 static inline struct span
@@ -34,6 +35,27 @@ static inline bool
 ascii_digit(char c)
 {
 	return c >= '0' && c <= '9';
+}
+
+static inline bool
+ascii_letter(char c)
+{
+	return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
+}
+
+static inline bool
+ascii_alphanumeric(char c)
+{
+	return ascii_letter(c) || ascii_digit(c);
+}
+
+/* Unlike strchr, this finds no NUL. */
+static inline bool
+ascii_among(char c, const char *choices)
+{
+	while (*choices != '\0' && *choices != c)
+		choices++;
+	return *choices != '\0';
 }
 
 /* The value of a hexadecimal digit of either case, or -1. */

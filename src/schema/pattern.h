@@ -25,7 +25,7 @@ enum pattern_result {
 struct pattern *pattern_compile(struct span source, struct fault *fault);
 void pattern_free(struct pattern *pattern);
 
-/* Text must be valid UTF-8, its JSON escapes undone and unpaired surrogates made U+FFFD. */
+/* Text must be valid UTF-8, but for unpaired surrogates, which may keep their three bytes. */
 enum pattern_result pattern_match(const struct pattern *pattern, struct span text,
                                   struct pattern_scratch *scratch);
 void pattern_scratch_free(struct pattern_scratch *scratch);
