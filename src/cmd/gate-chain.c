@@ -8,6 +8,7 @@ main(int argc, char **argv)
 	    {"seal", "chain records into a ledger", seal_main},
 	    {"verify", "recompute a ledger's hashes and links", verify_main},
 	    {"head", "check a ledger, and print each chain's last hash", head_main},
+	    {"link", "follow the evidence chain across records", link_main},
 	    {0},
 	};
 

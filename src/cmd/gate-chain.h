@@ -8,6 +8,7 @@
 int seal_main(int argc, char **argv);
 int verify_main(int argc, char **argv);
 int head_main(int argc, char **argv);
+int link_main(int argc, char **argv);
 
 /* A ledger to check, as a command line describes it. */
 struct ledger_check {

@@ -1,0 +1,65 @@
+/* gate-chain link: follow the evidence chain across records. */
+#include <inttypes.h>
+
+#include "base/output.h"
+#include "base/text.h"
+#include "cmd/gate-chain.h"
+#include "link/link.h"
+
+static void
+say_what_holds(const struct link_summary *summary)
+{
+	if (summary->faults > 0)
+		say("the evidence does not join up: %" PRIu64 " finding%s in %" PRIu64 " record%s",
+		    summary->faults, plural(summary->faults), summary->records,
+		    plural(summary->records));
+	else
+		say("%" PRIu64 " tool call%s in %" PRIu64 " record%s: every link holds",
+		    summary->calls, plural(summary->calls), summary->records,
+		    plural(summary->records));
+	if (summary->unproven > 0)
+		say("not proven: the hash of %" PRIu64 " payload%s, absent or redacted",
+		    summary->unproven, plural(summary->unproven));
+}
+
+int
+link_main(int argc, char **argv)
+{
+	struct link_options chosen = {0};
+	struct findings findings = {0};
+	struct stream stream = {.shape = STREAM_RECORDS};
+	bool allow_empty = false;
+	const struct option options[] = {
+	    {"run", "ID", "check only this run", .text = &chosen.run},
+	    OPTIONS_LINK(chosen),
+	    OPTION_COLLECT(findings),
+	    OPTION_ALLOW_EMPTY(allow_empty),
+	    OPTION_JOBS(stream),
+	    {0},
+	};
+	const struct command command = {
+	    .name = "gate-chain link",
+	    .operands = "[FILE...]",
+	    .summary = "Join requests, decisions, ledger events and traces, and report each break.",
+	    .options = options,
+	};
+
+	stream.files = options_parse(&command, argc, argv);
+	struct linker *linker = linker_new(&chosen, &findings);
+	stream.stages[0] = linker_stage(linker);
+	stream_run_or_die(&stream);
+
+	struct link_summary summary = linker_finish(linker);
+	linker_free(linker);
+	if (summary.records == 0 && chosen.run != NULL && !allow_empty)
+		die("the input holds no record of run %s; give --allow-empty if that is expected",
+		    chosen.run);
+	if (summary.records == 0 && !allow_empty)
+		die("the input holds no GATE record to link; give --allow-empty if that is "
+		    "expected");
+	findings_finish(&findings);
+
+	int status = output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
+	say_what_holds(&summary);
+	return status;
+}

@@ -1,0 +1,294 @@
+/* The rules that tie responses, steps and ledger events to their decisions. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "link/join.h"
+
+#define BUT(field) (~(1U << (field)))
+
+static void
+register_id(struct join *join, const struct fact *fact)
+{
+	static const struct identity {
+		enum field field;
+		const char *policy, *repeats;
+	} identities[CLAIM_KINDS] = {
+	    [CLAIM_DECISION] = {FIELD_DECISION, "gate.link.duplicate-id", "has the decision_id of"},
+	    [CLAIM_EVENT] = {FIELD_EVENT, "gate.link.duplicate-id", "has the ledger_event_id of"},
+	    [CLAIM_APPROVAL] = {FIELD_APPROVAL, "gate.link.duplicate-id", "has the approval_id of"},
+	    [CLAIM_TRACE] = {FIELD_PAIR, "gate.link.duplicate-trace",
+	                     "has the run_id and trace_id of"},
+	    [CLAIM_MESSAGE] = {FIELD_PAIR, "gate.link.reused-nonce", "has the sender and nonce of"},
+	};
+	struct claim_sort sort = sort_of(join, fact);
+	const struct identity *identity = &identities[sort.kind];
+	uint8_t *marks = marks_of(join, fact);
+
+	/* Steps follow their trace, and go unread with one that is a repeat. */
+	if ((sort.flags & CLAIM_FOREIGN) || (sort.kind == CLAIM_STEP && (marks[-1] & MARK_IGNORED)))
+		*marks |= MARK_IGNORED;
+	if (identity->policy == NULL || fact->own[identity->field] == 0)
+		return;
+	fact_ref *owner = &join->owners[fact->own[identity->field]];
+	const struct fact *first = fact_at(join, *owner);
+	bool first_foreign = first != NULL && (sort_of(join, first).flags & CLAIM_FOREIGN);
+
+	if (first != NULL && !(first_foreign && (sort.flags & CLAIM_FOREIGN)))
+		join_blame(join, identity->policy, fact, identity->repeats, first, "");
+	if (first == NULL || first_foreign)
+		*owner = ref_of(join, fact);
+	else
+		*marks |= MARK_IGNORED;
+}
+
+/* Put fact in a place that only one may hold. */
+static void
+take_place(struct join *join, fact_ref *place, const struct fact *fact, const char *complaint)
+{
+	if (*place == 0)
+		*place = ref_of(join, fact);
+	else
+		join_blame(join, "gate.link.repeated", fact, complaint, fact_at(join, *place), "");
+}
+
+/* A decision that requires approval may end in a wait, or in the approver's refusal. */
+static bool
+response_fits(struct claim_sort response, struct claim_sort decision)
+{
+	if (response.outcome == decision.outcome)
+		return true;
+	return decision.outcome == WAS_ALLOWED && (decision.flags & CLAIM_NEEDS_APPROVAL) &&
+	       (response.outcome == IS_PENDING ||
+	        (response.outcome == WAS_DENIED && (response.flags & CLAIM_REFUSED)));
+}
+
+static void
+tie_response_to_decision(struct join *join, const struct fact *response,
+                         const struct fact *decision)
+{
+	struct claim_sort ours = sort_of(join, response), theirs = sort_of(join, decision);
+	struct call *call = call_of(join, decision);
+
+	if (theirs.action != ON_TOOL)
+		join_differ(join, response, decision, "the type of action");
+	if (theirs.outcome != WAS_ALLOWED && (ours.flags & CLAIM_SUCCEEDED))
+		join_blame(join, "gate.link.refusal-ignored", response,
+		           "has the status success, though", decision, " refused the call");
+	else if (!response_fits(ours, theirs))
+		join_differ(join, response, decision, "decision");
+	if (ours.flags & ~theirs.flags & CLAIM_LISTS_APPROVAL)
+		join_differ(join, response, decision, "obligations");
+
+	if (ours.outcome != IS_PENDING)
+		take_place(join, &call->response, response,
+		           "is a second final one for its decision, after");
+	else if (call->pending == 0 || (ours.flags & CLAIM_SUCCEEDED))
+		call->pending = ref_of(join, response);
+}
+
+static void
+check_response(struct join *join, const struct fact *response)
+{
+	bool pending = sort_of(join, response).outcome == IS_PENDING;
+	const struct fact *decision = join_follow(join, response, FIELD_DECISION, ALL_FIELDS);
+	/* A pending response may name the event that later holds the final one's hash. */
+	const struct fact *event =
+	    join_follow(join, response, FIELD_EVENT,
+	                IDS_AND_HASHES & (pending ? BUT(FIELD_RESPONSE_HASH) : ~0U));
+
+	if (decision != NULL)
+		tie_response_to_decision(join, response, decision);
+	if (event == NULL)
+		return;
+	enum claim_action action = sort_of(join, event).action;
+	if (action != ON_TOOL && !(pending && action == ON_APPROVAL))
+		join_differ(join, response, event, "the type of action");
+	*marks_of(join, event) |= pending ? MARK_PENDING : MARK_FINAL;
+	if (!pending || response->own[FIELD_RESPONSE_HASH] == event->own[FIELD_RESPONSE_HASH])
+		*marks_of(join, event) |= MARK_ANSWERED;
+}
+
+/* Whether an event records only a wait for approval, and not the call's end. */
+static bool
+is_interim(const struct join *join, const struct fact *event)
+{
+	uint8_t marks = *marks_of(join, event);
+
+	return (marks & MARK_PENDING) && !(marks & MARK_FINAL) &&
+	       ((marks & MARK_ANSWERED) || event->own[FIELD_RESPONSE_HASH] == 0);
+}
+
+/* An allowed call may still have been refused, by an approver or by the tool. */
+static bool
+step_fits(const struct join *join, struct claim_sort step, const struct fact *decision)
+{
+	struct claim_sort decided = sort_of(join, decision);
+	const struct fact *response = fact_at(join, call_of(join, decision)->response);
+
+	if (step.outcome == decided.outcome)
+		return decided.action == ON_TOOL || step.outcome != WAS_ALLOWED;
+	if (step.outcome != WAS_DENIED || decided.outcome != WAS_ALLOWED)
+		return false;
+	return response != NULL ? sort_of(join, response).flags & CLAIM_REFUSED
+	                        : decided.flags & CLAIM_NEEDS_APPROVAL;
+}
+
+static void
+check_tool_step(struct join *join, const struct fact *step)
+{
+	const struct fact *decision = join_follow(join, step, FIELD_DECISION, ALL_FIELDS);
+	const struct fact *event = join_follow(join, step, FIELD_EVENT, IDS_AND_HASHES);
+	struct claim_sort sort = sort_of(join, step);
+	bool interim = event != NULL && is_interim(join, event);
+
+	if (event != NULL) {
+		if (sort_of(join, event).action >= ON_APPROVAL)
+			join_differ(join, step, event, "the type of action");
+		else if (sort.outcome == WAS_ALLOWED && !interim &&
+		         step->own[FIELD_RESPONSE_HASH] == 0 &&
+		         event->own[FIELD_RESPONSE_HASH] != 0)
+			join_differ(join, step, event, "response_hash, which the step lacks");
+		take_place(join, &join->partners[event - join->facts->at], step,
+		           "has the ledger_event_id of");
+	}
+	if (decision == NULL)
+		return;
+	struct call *call = call_of(join, decision);
+	call->traced = true;
+	if (interim)
+		return;
+	call->step = ref_of(join, step);
+	if (!step_fits(join, sort, decision))
+		join_differ(join, step, decision, "step_type, which does not fit the decision");
+	if (call->response != 0 && (event == NULL || event->own[FIELD_RESPONSE_HASH] == 0))
+		join_agree(join, step, fact_at(join, call->response), IDS_AND_HASHES);
+}
+
+/* Other steps need no record, but must agree with those that they name and that are there. */
+static void
+check_other_step(struct join *join, const struct fact *step)
+{
+	const struct fact *event = named_by(join, step, FIELD_EVENT);
+	const struct fact *decision = named_by(join, step, FIELD_DECISION);
+
+	if (event != NULL &&
+	    join_follow(join, step, FIELD_EVENT, ALL_FIELDS & BUT(FIELD_RESPONSE_HASH)))
+		decision = decision != NULL ? decision : named_by(join, event, FIELD_DECISION);
+	else if (decision != NULL)
+		join_follow(join, step, FIELD_DECISION, ALL_FIELDS);
+	if (decision == NULL && named_by(join, step, FIELD_APPROVAL) != NULL)
+		decision = named_by(join, named_by(join, step, FIELD_APPROVAL), FIELD_DECISION);
+	if (decision != NULL && !(*marks_of(join, decision) & MARK_IGNORED))
+		call_of(join, decision)->traced = true;
+}
+
+static void
+check_step(struct join *join, const struct fact *step)
+{
+	if (sort_of(join, step).action == ON_TOOL)
+		check_tool_step(join, step);
+	else
+		check_other_step(join, step);
+	check_named_approval(join, step);
+}
+
+/* An event of a tool call or of memory. */
+static void
+check_governed_event(struct join *join, const struct fact *event)
+{
+	const struct fact *decision = join_follow(join, event, FIELD_DECISION, ALL_FIELDS);
+	struct call *call = decision != NULL ? call_of(join, decision) : &(struct call){0};
+	enum claim_action action = sort_of(join, event).action;
+	bool final = action == ON_TOOL && !is_interim(join, event);
+
+	if (event->own[FIELD_DECISION] == 0 && action != ON_TOOL)
+		join_blame(join, "gate.link.missing-decision", event, "has no policy_decision_id",
+		           NULL, NULL);
+	if (decision != NULL && sort_of(join, decision).action != action)
+		join_differ(join, event, decision, "the type of action");
+	call->logged = true;
+	if (final)
+		take_place(join, &call->event, event, "has the policy_decision_id of");
+	if (action == ON_TOOL && event->own[FIELD_RESPONSE_HASH] != 0 &&
+	    !(*marks_of(join, event) & MARK_ANSWERED) && !(join->without & WITHOUT_RESPONSE))
+		join_blame(join, "gate.link.missing-response", event,
+		           "has a tool_response_hash, but no tool response that names it", NULL,
+		           NULL);
+
+	bool has_step = join->partners[event - join->facts->at] != 0 || (!final && call->traced);
+	if (!has_step && !(join->without & WITHOUT_TRACE))
+		join_blame(join, "gate.link.missing-step", event, "has no trace step that names it",
+		           NULL, NULL);
+}
+
+static void
+check_event(struct join *join, const struct fact *event)
+{
+	enum claim_action action = sort_of(join, event).action;
+
+	if (action < ON_APPROVAL)
+		check_governed_event(join, event);
+	else if (action == ON_APPROVAL && event->own[FIELD_APPROVAL] == 0 &&
+	         !(*marks_of(join, event) & MARK_APPROVED))
+		join_blame(join, "gate.link.missing-approval", event,
+		           "is of a hitl.decision, but no approval names it", NULL, NULL);
+	check_named_approval(join, event);
+}
+
+static void
+check_decision(struct join *join, const struct fact *decision)
+{
+	const struct call *call = call_of(join, decision);
+
+	if (sort_of(join, decision).action != ON_TOOL)
+		return;
+	join->tool_calls++;
+	if (!call->logged)
+		join_blame(join, "gate.link.missing-event", decision,
+		           "has no ledger event of a tool call that names it", NULL, NULL);
+	check_permission(join, decision);
+}
+
+static void
+check_each(struct join *join, enum claim_kind kind,
+           void (*check)(struct join *, const struct fact *))
+{
+	for (size_t i = 0; i < join->facts->count; i++)
+		if (sort_of(join, &join->facts->at[i]).kind == kind &&
+		    !(join->marks[i] & MARK_IGNORED))
+			check(join, &join->facts->at[i]);
+}
+
+uint64_t
+join_facts(const struct facts *facts, unsigned without, struct findings *findings)
+{
+	struct join join = {.facts = facts, .findings = findings, .without = without};
+	uint32_t decisions = 0;
+
+	join.owners = xcalloc((size_t)facts->values.count + 1, sizeof *join.owners);
+	join.partners = xcalloc(facts->count, sizeof *join.partners);
+	join.marks = xcalloc(facts->count, sizeof *join.marks);
+	for (size_t i = 0; i < facts->count; i++) {
+		register_id(&join, &facts->at[i]);
+		if (sort_of(&join, &facts->at[i]).kind == CLAIM_DECISION)
+			join.partners[i] = decisions++;
+	}
+	join.calls = xcalloc(decisions, sizeof *join.calls);
+
+	/* Each pass leaves marks that those after it read. */
+	check_each(&join, CLAIM_RESPONSE, check_response);
+	check_each(&join, CLAIM_APPROVAL, check_approval);
+	check_each(&join, CLAIM_STEP, check_step);
+	check_each(&join, CLAIM_EVENT, check_event);
+	check_each(&join, CLAIM_REQUEST, check_named_approval);
+	pair_requests(&join);
+	weigh_approvals(&join);
+	check_each(&join, CLAIM_DECISION, check_decision);
+
+	free(join.owners);
+	free(join.partners);
+	free(join.marks);
+	free(join.calls);
+	buf_free(&join.message);
+	return join.tool_calls;
+}

@@ -1,0 +1,120 @@
+/* The state of one join over all facts, and the means that its rules share. */
+#ifndef LINK_JOIN_H
+#define LINK_JOIN_H
+
+#include "link/facts.h"
+#include "stream/finding.h"
+
+/* A fact's index plus one, so that 0 is none. */
+typedef uint32_t fact_ref;
+
+/* The records that have been found to belong to one decision. */
+struct call {
+	fact_ref request, event, response, step; /* the last three are the final ones */
+	fact_ref pending;                        /* a hitl_pending response */
+	fact_ref approval;                       /* the one that comes nearest to allowing it */
+	uint8_t permission;                      /* enum permission: how near that is */
+	bool logged, traced;                     /* it has any event of its action; any step */
+};
+
+enum mark {
+	MARK_IGNORED = 1,  /* a repeat of another fact's id, or of another run */
+	MARK_ANSWERED = 2, /* an event whose response hash a response has */
+	MARK_PENDING = 4,  /* an event that a pending response names */
+	MARK_FINAL = 8,    /* an event that a final response names */
+	MARK_APPROVED = 16 /* an event that an approval names */
+};
+
+enum without { WITHOUT_TRACE = 1, WITHOUT_RESPONSE = 2, WITHOUT_REQUEST = 4 };
+
+struct join {
+	const struct facts *facts;
+	struct findings *findings;
+	unsigned without;
+
+	fact_ref *owners;   /* by value: the fact whose id it is */
+	uint32_t *partners; /* by fact: a decision's index in calls, or an event's step */
+	uint8_t *marks;     /* by fact */
+	struct call *calls;
+	uint64_t tool_calls;
+	struct buf message;
+};
+
+/* Sets of fields. */
+enum {
+	ALL_FIELDS = (1 << FIELDS) - 1,
+	IDS_AND_HASHES = (1 << FIELD_GROUP) - 1,
+};
+
+/* Apply every rule that spans records. Returns how many tool calls there were. */
+uint64_t join_facts(const struct facts *facts, unsigned without, struct findings *findings);
+
+static inline fact_ref
+ref_of(const struct join *join, const struct fact *fact)
+{
+	return (fact_ref)(fact - join->facts->at) + 1;
+}
+
+static inline const struct fact *
+fact_at(const struct join *join, fact_ref ref)
+{
+	return ref != 0 ? &join->facts->at[ref - 1] : NULL;
+}
+
+static inline struct claim_sort
+sort_of(const struct join *join, const struct fact *fact)
+{
+	return fact_traits(join->facts, fact)->sort;
+}
+
+static inline uint8_t *
+marks_of(const struct join *join, const struct fact *fact)
+{
+	return &join->marks[fact - join->facts->at];
+}
+
+static inline struct call *
+call_of(const struct join *join, const struct fact *decision)
+{
+	return &join->calls[join->partners[decision - join->facts->at]];
+}
+
+/* The decision, ledger event or approval whose id the fact states in this field, or NULL. */
+static inline const struct fact *
+named_by(const struct join *join, const struct fact *fact, enum field field)
+{
+	return fact_at(join, join->owners[fact->own[field]]);
+}
+
+/* Report "the FACT BEFORE the OTHER at file:line AFTER". With no other, it ends at before. */
+void join_blame(struct join *join, const char *policy, const struct fact *fact, const char *before,
+                const struct fact *other, const char *after);
+
+/* Report that two facts differ on something that is no field. */
+void join_differ(struct join *join, const struct fact *fact, const struct fact *other,
+                 const char *what);
+
+/* Whether the two have the same value in each of these fields that both state. Reports if not. */
+bool join_agree(struct join *join, const struct fact *fact, const struct fact *other,
+                unsigned fields);
+
+/*
+ * Follow the id in a field, which must lead to a fact that agrees in these fields. Reports where
+ * it does not, and returns that fact; or NULL where none of the run is named.
+ */
+const struct fact *join_follow(struct join *join, const struct fact *fact, enum field field,
+                               unsigned fields);
+
+/* Give each tool call's decision a request of its own, and report those left over. */
+void pair_requests(struct join *join);
+
+void check_approval(struct join *join, const struct fact *approval);
+
+/* Check the approval that a request, an event or a step names, if it names one. */
+void check_named_approval(struct join *join, const struct fact *fact);
+
+/* Once the calls are complete: find each its best approval, and then judge one. */
+void weigh_approvals(struct join *join);
+void check_permission(struct join *join, const struct fact *decision);
+
+#endif

@@ -1,0 +1,54 @@
+#include <openssl/rand.h>
+
+#include "digest/digest.h"
+#include "link/print.h"
+
+/* With the role and a UUID, this much fits one block of SHA-256. */
+static unsigned char salt[16];
+
+void
+print_choose_salt(void)
+{
+	if (RAND_bytes(salt, sizeof salt) != 1)
+		die("libcrypto has no random bytes to give");
+}
+
+static struct print
+hash_salted(uint8_t role, struct span text)
+{
+	struct hasher hasher;
+	struct print print;
+
+	hasher_begin(&hasher);
+	hasher_add(&hasher, (struct span){(const char *)salt, sizeof salt});
+	hasher_add(&hasher, (struct span){(const char *)&role, 1});
+	hasher_add(&hasher, text);
+	struct digest digest = hasher_end(&hasher);
+	memcpy(&print, digest.bytes, sizeof print);
+	return print;
+}
+
+struct print
+print_of(struct print_cache *cache, uint8_t role, struct span text)
+{
+	uint64_t head = 0, tail = 0;
+
+	if (text.len > PRINT_CACHE_TEXT)
+		return hash_salted(role, text);
+	if (text.len >= sizeof tail) {
+		memcpy(&head, text.at, sizeof head);
+		memcpy(&tail, text.at + text.len - sizeof tail, sizeof tail);
+	} else {
+		for (size_t i = 0; i < text.len; i++)
+			tail = tail << 8 | (unsigned char)text.at[i];
+	}
+	uint64_t mixed = (head * 3 + tail + role) * 0x9e3779b97f4a7c15U;
+	struct cached_print *cached = &cache->recent[mixed >> (64 - PRINT_CACHE_BITS)];
+
+	if (cached->role != role || !span_equal((struct span){cached->text, cached->len}, text)) {
+		*cached =
+		    (struct cached_print){hash_salted(role, text), role, (uint8_t)text.len, ""};
+		memcpy(cached->text, text.at, text.len);
+	}
+	return cached->print;
+}
