@@ -1,28 +1,7 @@
 #include "schema/ecma.h"
-#include "base/text.h"
-#include "schema/ecma_set.h"
+#include "schema/ecma_read.h"
 
-enum { MAX_DEPTH = 200, MAX_GROUPS = 1000, MAX_CODE = 0x10ffff };
-
-/* What reading a character gives in place of a code point. */
-enum { BAD = -1, SET = -2 };
-
-struct reader {
-	struct span rest;
-	struct ecma_translation *out;
-	struct buf *pcre;
-	const char *problem;
-	unsigned depth, lookbehinds, groups;
-	uint64_t highest_reference;
-	struct buf names,
-	    wanted_names; /* packed: one for each group, and those referred to early */
-	bool closed[MAX_GROUPS + 1];
-	/*
-	 * ECMA-262 forgets captures at each turn of a loop, rejects an empty turn, and matches a
-	 * lookbehind backwards. PCRE2 does not, and a backreference can tell. A bit is a group.
-	 */
-	uint64_t referred, unreliable;
-};
+enum { MAX_DEPTH = 200 };
 
 /* What is known of a part of the pattern. */
 struct part {
@@ -31,42 +10,6 @@ struct part {
 };
 
 static struct part read_alternatives(struct reader *r);
-
-/* Keep the first problem, and read no further. */
-static int32_t
-refuse(struct reader *r, const char *problem)
-{
-	if (r->problem == NULL)
-		r->problem = problem;
-	r->rest.len = 0;
-	return BAD;
-}
-
-static bool
-take(struct reader *r, const char *prefix)
-{
-	return span_take(&r->rest, prefix);
-}
-
-static bool
-next_is(const struct reader *r, const char *choices)
-{
-	return r->rest.len > 0 && ascii_among(*r->rest.at, choices);
-}
-
-static struct span
-read_until(struct reader *r, char end, const char *problem)
-{
-	const char *found = memchr(r->rest.at, end, r->rest.len);
-
-	if (found == NULL || found == r->rest.at) {
-		refuse(r, problem);
-		return SPAN("");
-	}
-	struct span text = span_cut(&r->rest, (size_t)(found - r->rest.at));
-	span_cut(&r->rest, 1);
-	return text;
-}
 
 static bool
 read_number(struct reader *r, uint64_t *number)
@@ -77,131 +20,6 @@ read_number(struct reader *r, uint64_t *number)
 		if (*number <= UINT32_MAX)
 			*number = *number * 10 + (uint64_t)(*r->rest.at - '0');
 	return r->rest.len < before;
-}
-
-static int32_t
-hex_code(struct span digits)
-{
-	int32_t code = 0;
-
-	for (size_t i = 0; i < digits.len; i++)
-		if (hex_value(digits.at[i]) < 0 ||
-		    (code = code * 16 + hex_value(digits.at[i])) > MAX_CODE)
-			return BAD;
-	return code;
-}
-
-static int32_t
-read_hex(struct reader *r, size_t len)
-{
-	int32_t code = r->rest.len >= len ? hex_code(span_cut(&r->rest, len)) : BAD;
-
-	return code != BAD ? code : refuse(r, "\\x needs two hexadecimal digits, and \\u four");
-}
-
-static int32_t
-read_unicode_escape(struct reader *r)
-{
-	static const char problem[] = "\\u{...} needs a hexadecimal number up to 10FFFF";
-
-	if (take(r, "{")) {
-		int32_t code = hex_code(read_until(r, '}', problem));
-
-		return code != BAD ? code : refuse(r, problem);
-	}
-	int32_t high = read_hex(r, 4);
-	if (high < 0xd800 || high > 0xdbff || r->rest.len < 6 || !span_starts(r->rest, "\\u"))
-		return high;
-	int32_t low = hex_code((struct span){r->rest.at + 2, 4});
-	if (low < 0xdc00 || low > 0xdfff)
-		return high;
-	span_cut(&r->rest, 6);
-	return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-}
-
-/* After a backslash: a character, or SET once a set's members have been written. */
-static int32_t
-read_escape(struct reader *r)
-{
-	static const char controls[] = "btnvfr";
-
-	if (r->rest.len == 0)
-		return refuse(r, "it ends in a backslash");
-	char letter = *span_cut(&r->rest, 1).at;
-
-	if (ascii_among(letter, "^$\\.*+?()[]{}|/"))
-		return letter;
-	if (ascii_among(letter, controls))
-		return '\b' + (int32_t)(strchr(controls, letter) - controls);
-	if (letter == '0' && !next_is(r, ASCII_DIGITS))
-		return 0;
-	if (letter == 'c' && r->rest.len > 0 && ascii_letter(*r->rest.at))
-		return *span_cut(&r->rest, 1).at % 32;
-	if (letter == 'x')
-		return read_hex(r, 2);
-	if (letter == 'u')
-		return read_unicode_escape(r);
-	r->out->needs_utf |= letter != 'd' && letter != 'w';
-	if (ascii_lower(letter) == 'p' && take(r, "{")) {
-		struct span name = read_until(r, '}', "\\p{ needs a name and a }");
-
-		return ecma_set_of_property(r->pcre, name, letter == 'P')
-		           ? SET
-		           : refuse(r, "\\p{...} names no known Unicode property");
-	}
-	if (ecma_set_of_letter(r->pcre, letter))
-		return SET;
-	return refuse(r, "it has an escape that ECMA-262's Unicode mode does not allow");
-}
-
-static int32_t
-read_character(struct reader *r)
-{
-	if (take(r, "\\"))
-		return read_escape(r);
-	int32_t code = utf8_next(&r->rest);
-	return code != UTF8_INVALID ? code : refuse(r, "it is not valid Unicode");
-}
-
-/* As a number, which no context can give another meaning. */
-static void
-write_character(struct reader *r, int32_t code)
-{
-	r->out->needs_utf |= code > 0x7f;
-	if (code >= 0)
-		buf_printf(r->pcre, "\\x{%x}", (unsigned)code);
-}
-
-static int32_t
-read_class_member(struct reader *r)
-{
-	int32_t code = take(r, "\\-") ? '-' : read_character(r);
-
-	write_character(r, code);
-	return code;
-}
-
-static void
-read_class(struct reader *r)
-{
-	bool negated = take(r, "^"), empty = next_is(r, "]");
-
-	r->out->needs_utf |= negated || empty;
-	buf_string(r->pcre, negated != empty ? "[^" : "[");
-	if (empty)
-		buf_string(r->pcre, "\\x00-\\x{10ffff}");
-	while (r->rest.len > 0 && !next_is(r, "]")) {
-		int32_t low = read_class_member(r);
-
-		if (r->rest.len < 2 || span_starts(r->rest, "-]") || !take(r, "-"))
-			continue;
-		buf_char(r->pcre, '-');
-		if (read_class_member(r) < low || low == SET)
-			refuse(r, "a range must run from a lower character to a higher one");
-	}
-	if (!take(r, "]"))
-		refuse(r, "a [ is never closed");
-	buf_char(r->pcre, ']');
 }
 
 /* The last bit stands for all later groups. */
@@ -347,7 +165,7 @@ read_atom(struct reader *r)
 		return (struct part){.repeatable = true, .can_be_empty = true};
 	}
 	if (take(r, "[")) {
-		read_class(r);
+		ecma_read_class(r);
 	} else if (take(r, ".")) {
 		r->out->needs_utf = true;
 		buf_string(r->pcre, "[^\\n\\r\\x{2028}\\x{2029}]");
@@ -356,9 +174,7 @@ read_atom(struct reader *r)
 	} else if (next_is(r, "]{}")) {
 		refuse(r, "a ], { or } that stands for itself needs a backslash");
 	} else {
-		buf_char(r->pcre, '[');
-		write_character(r, read_character(r));
-		buf_char(r->pcre, ']');
+		ecma_read_single(r);
 	}
 	return (struct part){.repeatable = true};
 }
