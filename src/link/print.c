@@ -1,4 +1,5 @@
-#include <openssl/rand.h>
+#include <errno.h>
+#include <unistd.h>
 
 #include "digest/digest.h"
 #include "link/print.h"
@@ -9,8 +10,10 @@ static unsigned char salt[16];
 void
 print_choose_salt(void)
 {
-	if (RAND_bytes(salt, sizeof salt) != 1)
-		die("libcrypto has no random bytes to give");
+	/* libcrypto's generator would cost megabytes and milliseconds to start, for these 16 bytes.
+	 */
+	if (getentropy(salt, sizeof salt) < 0)
+		die("no random bytes: %s", strerror(errno));
 }
 
 static struct print
