@@ -30,12 +30,10 @@ link_main(int argc, char **argv)
 	struct stream stream = {.shape = STREAM_RECORDS};
 	bool allow_empty = false;
 	const struct option options[] = {
-	    {"run", "ID", "check only this run", .text = &chosen.run},
-	    OPTIONS_LINK(chosen),
-	    OPTION_COLLECT(findings),
-	    OPTION_ALLOW_EMPTY(allow_empty),
-	    OPTION_JOBS(stream),
-	    {0},
+	    OPTION_RUN(chosen.run),        OPTION_WITHOUT(chosen.without),
+	    OPTION_BUNDLE(chosen.bundles), OPTION_REDACTED(chosen.redacted),
+	    OPTION_COLLECT(findings),      OPTION_ALLOW_EMPTY(allow_empty),
+	    OPTION_JOBS(stream),           {0},
 	};
 	const struct command command = {
 	    .name = "gate-chain link",
@@ -52,8 +50,7 @@ link_main(int argc, char **argv)
 	struct link_summary summary = linker_finish(linker);
 	linker_free(linker);
 	if (summary.records == 0 && chosen.run != NULL && !allow_empty)
-		die("the input holds no record of run %s; give --allow-empty if that is expected",
-		    chosen.run);
+		die("the input holds no record of run %s", chosen.run);
 	if (summary.records == 0 && !allow_empty)
 		die("the input holds no GATE record to link; give --allow-empty if that is "
 		    "expected");

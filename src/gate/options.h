@@ -34,7 +34,7 @@
 #define OPTION_BUNDLE(hashes) \
 	{"bundle", "HASH", "allow only these policy bundles (repeatable)", .list = &(hashes)}
 #define OPTION_REDACTED(given) \
-	{"redacted", NULL, "payloads may differ from their hashes", .flag = &(given)}
+	{"redacted", NULL, "count a payload that does not match as unproven", .flag = &(given)}
 
 /* gate-normalize */
 #define OPTION_DENIED(level) \

@@ -15,16 +15,6 @@ struct link_options {
 	bool redacted; /* a payload that does not match its hash is unproven, not broken */
 };
 
-/* clang-format off */
-#define OPTIONS_LINK(options) \
-	{"without", "KIND", "no trace, response or request is kept (repeatable)", \
-	 .list = &(options).without}, \
-	{"bundle", "HASH", "allow only these policy bundles (repeatable)", \
-	 .list = &(options).bundles}, \
-	{"redacted", NULL, "count a payload that does not match as unproven", \
-	 .flag = &(options).redacted}
-/* clang-format on */
-
 struct link_summary {
 	uint64_t records;  /* that were checked */
 	uint64_t calls;    /* decisions on tool calls */
