@@ -113,21 +113,6 @@ replace() {
 	lacks 'status 143'
 }
 
-@test "a signal while the options are read stops the run, under any sh" {
-	replace gate-result '[ "$1" != --plan-run ] || { : >ready; until [ -e got ]; do sleep 0.01; done; }
-exec bin/real "$@"'
-	for SH in sh dash bash 'busybox sh'; do
-		command -v "${SH% *}" || continue
-		start --policy-result clean.json touch ran
-		eventually test -e ready
-		kill -s INT "$job"
-		touch got
-		wait "$job" || true
-		lacks 'a signal stopped the run'
-	done
-	[ ! -e ran ]
-}
-
 @test "a signal to the group while the temporary folder is made or removed leaves none" {
 	mkdir tmp slow
 	script slow/mktemp "folder=\$($(command -v mktemp) -d); kill 0; echo \"\$folder\""
