@@ -161,3 +161,8 @@ benign() {
 	gate-normalize -j 8 in | cmp - one
 	[ "$(grep -c '^{"message":"\([0-9]*\)".*"line":\1}}$' one)" = 5714 ]
 }
+
+@test "a gate.decision that says denied is a violation, whatever its verdict" {
+	run -0 gate-normalize <<<'{"ts":"1","kind":"gate.decision","decision":"denied","verdict":"PASS"}'
+	[[ $output == *'"severity":"CRITICAL"'* ]]
+}

@@ -47,7 +47,8 @@ kind_signs(struct span word)
 static inline unsigned
 decision_signs(struct span word)
 {
-	if (word_is(word, "deny") || word_is(word, "fail"))
+	if (word_is(word, "deny") || word_is(word, "denied") || word_is(word, "fail") ||
+	    word_is(word, "failed"))
 		return SAYS_DENY;
 	return word_is(word, "permit") || word_is(word, "allow") || word_is(word, "pass")
 	           ? SAYS_ALLOW
