@@ -1,0 +1,125 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # JSON Schema's keywords start with a dollar
+load common
+
+valid() {
+	printf '%s\n' "$1" >s.json
+	run -0 gate-validate --schema s.json <<<"$2"
+	[ -z "$output" ]
+}
+
+# SCHEMA VALUE MESSAGE: there is one finding, with this message as JSON spells it.
+invalid() {
+	printf '%s\n' "$1" >s.json
+	run -1 gate-validate --schema s.json <<<"$2"
+	[[ ${#lines[@]} -eq 1 && $output == "{\"message\":\"$3"*'"gate.schema.invalid"'* ]]
+}
+
+refused() {
+	printf '%s\n' "$1" >s.json
+	run -2 gate-validate --schema s.json <<<"${3-1}"
+	[[ $output == "gate-validate: "*"$2"* ]]
+}
+
+# Definitions d0 to d60, each with two ways to the next under this keyword, and then the last.
+doubling() {
+	local i
+	printf '{%s"$ref":"#/$defs/d0","$defs":{' "${3-}"
+	for ((i = 1; i <= 60; i++)); do
+		printf '"d%d":{"%s":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%d"}]},' $((i - 1)) "$1" $i $i
+	done
+	printf '"d60":%s}}' "$2"
+}
+
+@test "numbers are exact" {
+	valid '{"multipleOf":0.1}' '0.3 1e400 -0 0.70'
+	valid '{"multipleOf":123456789012345678901}' 246913578024691357802000
+	invalid '{"multipleOf":123456789012345678901}' 246913578024691357803 'expected a multiple'
+	invalid '{"multipleOf":3}' 1e400 'expected a multiple of 3, found 1e400'
+	invalid '{"maximum":9007199254740992}' 9007199254740993 'expected at most'
+	invalid '{"type":"integer"}' 1.00000000000000000001 'expected an integer'
+	valid '{"const":{"a":[100],"b":"x"}}' '{"b":"\u0078","a":[1.0e2]}'
+	valid '{"uniqueItems":true}' '[9007199254740992,9007199254740993,"\ud800","\ud801"]'
+	invalid '{"uniqueItems":true}' '[1,2,1.0]' 'expected unique elements, but 0 and 2'
+}
+
+@test "patterns are ECMA-262's, and formats are checked unless --no-format" {
+	invalid '{"pattern":"^a$"}' '"a\n"' 'expected a string matching ^a$'
+	invalid '{"pattern":"^.$"}' '"\r"' expected
+	invalid '{"pattern":"^.$"}' '"\u2028"' expected
+	invalid '{"pattern":"^\\d$"}' '"\u0660"' expected
+	invalid '{"format":"date-time"}' '"2026-02-30T00:00:00Z"' expected
+	run -0 gate-validate --schema s.json --no-format <<<'"2026-02-30T00:00:00Z"'
+	refused '{"not":{"pattern":"^(a+)+\\1$"}}' 'match limit' "\"$(printf 'a%.0s' {1..60})bc\""
+}
+
+@test "a finding has the pointer and the line, and no long value" {
+	invalid '{"properties":{"a/b":{"items":{"type":"null"}}}}' \
+		"$(printf '{"a/b":\n[null,\n"%0200d"]}' 0)" '/a~1b/1: expected null, found a string of 200 bytes'
+	[[ $output == *'"file":"-","line":3}}' ]]
+	invalid '{"propertyNames":{"maxLength":1}}' '{"ab":1}' '/ab: as a name, expected at most 1 character'
+	invalid '{"dependencies":{"a":["b"]}}' '{"a":1}' 'lacks the member \"b\"'
+	invalid '{"allOf":[{"properties":{"a":true}}],"unevaluatedProperties":false}' '{"a":1,"b":2}' \
+		'/b: unexpected member'
+}
+
+@test "under oneOf the branch that was meant is reported" {
+	local schema='{"oneOf":[{"properties":{"k":{"const":1}},"required":["a"]},
+		{"properties":{"k":{"const":2}},"required":["b"]}]}'
+	invalid "$schema" '{"k":2,"a":0}' 'lacks the required member \"b\"'
+	invalid "$schema" '{"k":3}' '/k: expected 1 or 2, found 3'
+	invalid '{"anyOf":[{"type":"string"},{"type":"null"}]}' 1 'expected a string or null'
+}
+
+@test "a bad schema is refused with its cause" {
+	refused '{"minLength":"3"}' 's.json:1: malformed schema: /minLength: expected an integer'
+	refused '{"$schema":"http://json-schema.org/draft-07/schema#"}' 'unknown dialect'
+	refused '{"pattern":"("}' '/pattern: '
+	refused '{"$ref":"urn:x:y"}' 'cannot resolve urn:x:y'
+	refused '{"$ref":"#/nothing"}' 'leads to no schema'
+	refused '{"$ref":"absent.json"}' 'absent.json: No such file'
+	refused '{"$ref":"#/x","x":{"allOf":3}}' 'malformed schema'
+	refused '{"anyOf":[true,{"$ref":"#"}]}' 'refers to itself without end'
+	refused '{"$dynamicAnchor":"a","not":{"$dynamicRef":"#a"}}' 'without end'
+}
+
+@test "references reach files beside the schema, mapped folders and the metaschema" {
+	mkdir parts
+	echo '{"type":"string"}' >'parts/a b.json'
+	invalid '{"$ref":"parts/a%20b.json"}' 1 'expected a string'
+	echo '{"$ref":"https://example.com/a%20b.json"}' >s.json
+	run -0 gate-validate --schema s.json --ref https://example.com=parts <<<'"x"'
+	run -2 gate-validate --schema s.json --ref parts </dev/null
+	[[ $output == *URI=PATH* ]]
+	valid '{"$ref":"https://json-schema.org/draft/2020-12/schema"}' \
+		"$(cat "$TOP"/share/schemas/*.json "$TOP"/share/metaschema/{,meta/}*.json)"
+}
+
+@test "branches that multiply get an answer or a refusal, and large values an answer" {
+	valid "$(doubling allOf '{"type":"number"}')" 1
+	invalid "$(doubling anyOf '{"type":"string"}')" 1 'expected a string'
+	refused "$(doubling allOf '{"type":"number"}' '"$dynamicAnchor":"a",')" 'too many steps'
+	valid '{"items":{"$ref":"#"}}' "$(printf '[%.0s' {1..512})$(printf ']%.0s' {1..512})"
+	valid '{"uniqueItems":true}' "[$(seq -s , 100000)]"
+}
+
+@test "records meet their own contracts, and an unknown one is a violation" {
+	run -0 gate-validate "$TOP/t/frozen/policy-result.json"
+	run -1 gate-validate --collect <<<'[{"event_type":"gate.nothing"},{},3]'
+	[ "$(grep -c gate.schema.unknown-record <<<"$output")" -eq 3 ]
+	run -0 gate-validate <<<"$output"
+	yes '{"event_type":"gate.ledger.event"}' | head -n 5000 >many
+	[ "$(gate-validate -j 1 many | cksum)" = "$(gate-validate -j 4 many | cksum)" ]
+	run -1 gate-validate <<<'{"event_type":"gate.ledger.event","time":1}'
+	[[ $output == *'ledger event: /time: expected a string, found 1'* ]]
+}
+
+@test "no record is no pass, and --run skips other runs" {
+	run -2 gate-validate --collect </dev/null
+	[[ $output == 'gate-validate: no record to check'*--allow-empty ]]
+	run -0 gate-validate --allow-empty </dev/null
+	run -1 gate-validate --run a <<<$'{"run_id":"a"}\n{"run_id":"b"}\n{}'
+	[[ ${#lines[@]} -eq 2 && $output != *'"line":2'* ]]
+	run -2 gate-validate --run a <<<'{"run_id":"b"}'
+	[[ $output == *'no record of run a'* ]]
+}
