@@ -124,7 +124,7 @@ map_uri(struct buf *path, const char *mapping, struct span uri)
 		return true;
 	size_t folder = path->len;
 
-	if (*uri.at != '/' && path->at[folder - 1] != '/')
+	if (*uri.at != '/' && mapping[strlen(mapping) - 1] != '/')
 		buf_char(path, '/');
 	/* An escape must not lead out of the folder. */
 	return uri_decode(path, uri) && strstr(buf_terminate(path) + folder - 1, "/../") == NULL;

@@ -1,4 +1,4 @@
-/* A compiled subschema: what compile.c makes and check.c runs. Private to this folder. */
+/* A compiled subschema: what keywords.c makes and apply.c runs. Private to this folder. */
 #ifndef SCHEMA_RULE_H
 #define SCHEMA_RULE_H
 
@@ -61,8 +61,8 @@ struct range {
 struct rule {
 	unsigned types;   /* that are allowed */
 	unsigned trivial; /* that are allowed with no more to check */
-	bool composite;   /* it applies other rules to the same value, or enters a dynamic scope */
-	bool rare_object; /* it asks more of an object than properties and required do */
+	bool composite;   /* it applies other rules to the same value */
+	bool rare_object; /* it has patternProperties or propertyNames */
 	bool shared;      /* a reference leads here, so it may meet one value many times */
 	bool unique;
 	struct choice *choices;

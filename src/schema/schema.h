@@ -38,7 +38,7 @@ struct checker {
 	} misses[SCHEMA_MAX_MISSES];
 	size_t miss_count;
 
-	/* The rest is check.c's own. */
+	/* The rest is private to this folder. */
 	const struct json *root;
 	const struct json *naming; /* the member whose name is being checked as a value */
 	const struct scope *scope;
