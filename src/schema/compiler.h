@@ -52,7 +52,7 @@ struct compiler {
 
 /* What is known of a value in a document. */
 struct place {
-	const struct json *value;
+	const void *value;
 	struct rule *rule;    /* where it is a subschema */
 	struct names members; /* once a pointer has passed through it */
 };

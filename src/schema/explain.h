@@ -53,7 +53,7 @@ has_type(unsigned types, const struct json *value)
 	       ((value->flags & JSON_INTEGRAL) || exact_is_integer(exact_read(value)));
 }
 
-static inline bool
+static inline __attribute__((always_inline)) bool
 choice_allows(const struct choice *choice, const struct json *value, struct buf *scratch)
 {
 	if (value->type == JSON_STRING)

@@ -36,9 +36,9 @@ finish(struct compiler *compiler, struct rule *rule, unsigned depth)
 	const struct link *lists[] = {rule->all_of, rule->any_of, rule->one_of, rule->dependents};
 
 	rule->state = RULE_ON_PATH;
-	for (size_t i = 0; i < sizeof singles / sizeof(void *); i++)
+	for (size_t i = 0; i < COUNT_OF(singles); i++)
 		finish(compiler, singles[i], depth + 1);
-	for (size_t i = 0; i < sizeof lists / sizeof(void *); i++)
+	for (size_t i = 0; i < COUNT_OF(lists); i++)
 		for (const struct link *link = lists[i]; link != NULL; link = link->next)
 			finish(compiler, link->rule, depth + 1);
 	rule->state = RULE_FINISHED;
