@@ -187,3 +187,13 @@ finds() {
 	finds 'policy.deny CRITICAL, policy.invariant-halt CRITICAL' "$SHARED/samples/gate-python/run-denied.jsonl"
 	[[ $output == *mail.send*DESTINATION_NOT_ALLOWLISTED*billing.refund*INV-REFUND-LIMIT* ]]
 }
+
+@test "--run passes over other runs, and reads what names none" {
+	echo '{"run_id":"a","action":"denied","policy":"ours"}' >a
+	echo '{"run_id":"b","action":"denied","policy":"theirs"}' >b
+	echo '{"run_id":null,"action":"denied","policy":"anyones"}' >c
+	run -0 gate-normalize --run a a b c
+	[[ ${#lines[@]} -eq 2 && ${lines[0]} == *ours* && ${lines[1]} == *anyones* ]]
+	run -2 gate-normalize --run z a b
+	[ "$output" = "gate-normalize: the input holds no record of run z" ]
+}

@@ -1,5 +1,6 @@
 /* Check records against their contracts, or against any JSON Schema. */
 #include "base/output.h"
+#include "gate/options.h"
 #include "schema/validate.h"
 
 static void
@@ -22,12 +23,10 @@ main(int argc, char **argv)
 	struct findings findings = {0};
 	struct stream stream = {0};
 	const struct option options[] = {
-	    {"schema", "FILE", "check each value against this JSON Schema",
-	     .text = &wanted.schema_file},
-	    {"ref", "URI=PATH", "read a URI, or all under it, from this file or folder",
-	     .list = &wanted.schema.refs},
-	    {"no-format", NULL, "do not check formats", .flag = &wanted.schema.no_format},
-	    {"run", "ID", "skip the records whose run_id is another", .text = &wanted.run},
+	    OPTION_SCHEMA(wanted.schema_file),
+	    OPTION_REF(wanted.schema.refs),
+	    OPTION_NO_FORMAT(wanted.schema.no_format),
+	    OPTION_RUN(wanted.run),
 	    OPTION_COLLECT(findings),
 	    OPTION_ALLOW_EMPTY(wanted.allow_empty),
 	    OPTION_JOBS(stream),

@@ -16,7 +16,7 @@
 #define OPTION_SCHEMA(file) \
 	{"schema", "FILE", "check against this schema, not GATE's contracts", .text = &(file)}
 #define OPTION_REF(mappings) \
-	{"ref", "URI=PATH", "find schemas at URI in PATH (repeatable)", .list = &(mappings)}
+	{"ref", "URI=PATH", "read a URI, or all under it, from PATH", .list = &(mappings)}
 #define OPTION_NO_FORMAT(given) \
 	{"no-format", NULL, "do not check formats, such as date-time", .flag = &(given)}
 

@@ -211,6 +211,22 @@ input_is_unchanged(void)
 	return changed == NULL;
 }
 
+/* The verdict will say only that the audit is invalid. */
+static void
+say_first_finding(void)
+{
+	struct span packed = buf_view(&result.found.packed);
+	struct json_parser parser = {0};
+	struct buf scratch = {0};
+	struct fault fault = {0};
+	const struct json *finding = json_parse(&parser, span_unpack(&packed), &fault);
+	struct span message = json_text(json_get(finding, "message"), &scratch);
+
+	say("%.*s (finding 1 of %zu)", (int)message.len, message.at, result.found.count);
+	buf_free(&scratch);
+	json_parser_free(&parser);
+}
+
 static void
 take_checks(char *statuses)
 {
@@ -225,6 +241,8 @@ take_checks(char *statuses)
 		result.audit.valid &= clean || check == CHECK_EVENTS;
 	}
 	take_heads();
+	if (!result.audit.valid && result.found.count > 0)
+		say_first_finding();
 	buf_free(&causes);
 }
 
