@@ -2,7 +2,6 @@
 #include "base/output.h"
 #include "cmd/canon-options.h"
 #include "digest/digest.h"
-#include "stream/input.h"
 #include "json/path.h"
 
 struct job {
@@ -56,24 +55,12 @@ hash_value(struct record *record)
 static void
 hash_file(const char *name)
 {
-	static char block[1 << 17];
-	struct input input;
-	struct hasher hasher;
+	struct digest digest;
 	struct fault fault;
 	struct buf line = {0};
-	ssize_t len;
 
-	if (input_open(&input, name, &fault) < 0)
+	if (digest_file(&digest, name, &fault) < 0)
 		fault_die(&fault);
-	input.raw = true;
-	hasher_begin(&hasher);
-	while ((len = input_read(&input, block, sizeof block, &fault)) > 0)
-		hasher_add(&hasher, (struct span){block, (size_t)len});
-	if (len < 0)
-		fault_die(&fault);
-	input_close(&input);
-
-	struct digest digest = hasher_end(&hasher);
 	digest_write(&line, &digest);
 	buf_char(&line, '\n');
 	output(buf_view(&line));

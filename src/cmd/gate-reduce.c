@@ -2,16 +2,7 @@
 #include "base/output.h"
 #include "stream/finding.h"
 #include "verdict/format.h"
-
-static enum severity_rank
-parse_level(const char *level)
-{
-	enum severity_rank rank = severity_rank(span_of(level));
-
-	if (rank == SEVERITY_UNLISTED)
-		usage_error("--fail-on takes %s, not '%s'", SEVERITY_NAMES, level);
-	return rank;
-}
+#include "verdict/options.h"
 
 int
 main(int argc, char **argv)
@@ -23,12 +14,7 @@ main(int argc, char **argv)
 	const char *level = NULL;
 	int format = VERDICT_TEXT;
 	const struct option options[] = {
-	    {"fail-on", "LEVEL", "fail on this severity, and on higher and unknown ones",
-	     .text = &level},
-	    {"require-success", NULL, "fail where a command's exit code is not 0",
-	     .flag = &verdict.criteria.require_success},
-	    {"expect-node", "NODE", "fail unless this node has a result (repeatable)",
-	     .list = &verdict.expected_nodes},
+	    OPTIONS_VERDICT(verdict, level),
 	    {"format", VERDICT_FORMAT_NAMES, "four lines (the default), or every failure",
 	     .choice = &format},
 	    OPTION_ALLOW_EMPTY(verdict.allow_empty),
@@ -43,8 +29,7 @@ main(int argc, char **argv)
 	};
 
 	stream.files = options_parse(&command, argc - decide, argv + decide);
-	if (level != NULL)
-		verdict.criteria.fail_on = parse_level(level);
+	verdict_fail_on(&verdict, level);
 	verdict_print(&verdict, stream, (enum verdict_format)format);
 	verdict_free(&verdict);
 	return output_close(verdict_passes(&verdict) ? EXIT_HOLDS : EXIT_BROKEN);

@@ -5,6 +5,7 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 
 #include "digest/digest.h"
+#include "stream/input.h"
 
 #define PREFIX "sha256:"
 
@@ -37,6 +38,25 @@ digest_of(struct span bytes)
 	hasher_begin(&hasher);
 	hasher_add(&hasher, bytes);
 	return hasher_end(&hasher);
+}
+
+int
+digest_file(struct digest *digest, const char *name, struct fault *fault)
+{
+	char block[1 << 16];
+	struct input input;
+	struct hasher hasher;
+	ssize_t len;
+
+	if (input_open(&input, name, fault) < 0)
+		return -1;
+	input.raw = true;
+	hasher_begin(&hasher);
+	while ((len = input_read(&input, block, sizeof block, fault)) > 0)
+		hasher_add(&hasher, (struct span){block, (size_t)len});
+	input_close(&input);
+	*digest = hasher_end(&hasher);
+	return (int)len;
 }
 
 static inline char

@@ -4,6 +4,7 @@
 
 #include <openssl/sha.h>
 
+#include "base/diag.h"
 #include "json/canon.h"
 
 enum { DIGEST_BYTES = 32, DIGEST_TEXT_LEN = sizeof "sha256:" - 1 + 2 * (size_t)DIGEST_BYTES };
@@ -21,6 +22,9 @@ void hasher_add(struct hasher *hasher, struct span bytes);
 struct digest hasher_end(struct hasher *hasher);
 
 struct digest digest_of(struct span bytes);
+
+/* Hash a file's own bytes, gzipped or not; "-" is standard input. Returns 0, or -1 with *fault. */
+int digest_file(struct digest *digest, const char *name, struct fault *fault);
 
 static inline bool
 digest_equal(const struct digest *a, const struct digest *b)

@@ -92,6 +92,7 @@ read_chunk(struct chunker *chunker, struct chunk *chunk)
 		return 0;
 	}
 	chunker->reading = true;
+	chunker->input.tap = chunker->stream->tap;
 	size_t cut = fill(chunker, chunk);
 	if (chunk->ends_file) {
 		input_close(&chunker->input);

@@ -54,6 +54,8 @@ read_bytes(struct input *input, char *to, size_t room, struct fault *fault)
 	for (;;) {
 		ssize_t len = read(input->fd, to, room < READ_BYTES ? room : READ_BYTES);
 
+		if (len > 0 && input->tap.see != NULL)
+			input->tap.see(input->tap.context, (struct span){to, (size_t)len});
 		if (len >= 0)
 			return len;
 		if (errno == EAGAIN)

@@ -6,13 +6,20 @@
 
 #include "base/diag.h"
 
+/* Sees an input's own bytes as they are read: in order, and before any gunzipping. */
+struct input_tap {
+	void (*see)(void *context, struct span bytes);
+	void *context;
+};
+
 struct input {
 	const char *name;
 	int fd;
 	bool may_block;
-	bool raw;            /* set it after opening to get gzip's own bytes */
-	bool sniffed;        /* the first bytes have shown whether this is gzip */
-	struct gunzip *gzip; /* NULL where it is not */
+	bool raw;             /* set it after opening to get gzip's own bytes */
+	bool sniffed;         /* the first bytes have shown whether this is gzip */
+	struct gunzip *gzip;  /* NULL where it is not */
+	struct input_tap tap; /* optional: set it after opening */
 };
 
 /* Open a file by name, or standard input for "-". Returns 0, or -1 with *fault set. */

@@ -16,6 +16,7 @@
 
 #include "base/diag.h"
 #include "base/options.h"
+#include "stream/input.h"
 #include "json/json.h"
 
 enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 8 };
@@ -80,6 +81,9 @@ struct stream {
 
 	/* Optional: turns the whole of each file into JSON first, as yaml_to_json does. */
 	int (*translate)(struct buf *json, struct span text, struct fault *fault);
+
+	/* Optional, without translate. It runs ahead of the stages, on one thread at a time. */
+	struct input_tap tap;
 };
 
 #define OPTION_JOBS(stream) \

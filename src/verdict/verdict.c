@@ -89,8 +89,11 @@ static void
 read_file(struct verdict *verdict, const struct stream *stream, const char *file)
 {
 	struct fault fault;
+	bool whole = stream_run(stream, &fault) == 0;
 
-	if (stream_run(stream, &fault) == 0)
+	if (verdict->file_done != NULL)
+		verdict->file_done(verdict->context, file, whole);
+	if (whole)
 		return;
 	struct outcome place = {.file = file, .line = fault.line};
 

@@ -14,7 +14,8 @@ struct verdict {
 	struct arguments expected_nodes;
 	bool allow_empty; /* an input with no result is no failure */
 	bool need_file;   /* with no file named, fail and leave standard input alone */
-	void (*observe)(void *context, const struct outcome *outcome); /* in input order */
+	void (*observe)(void *context, const struct outcome *outcome);  /* in input order */
+	void (*file_done)(void *context, const char *file, bool whole); /* read to its end? */
 	void *context;
 
 	/* Set by verdict_reduce. While observe runs, they do not yet include its outcome. */
