@@ -1,6 +1,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/diag.h"
 #include "base/memory.h"
@@ -37,11 +39,29 @@ xstrndup(const char *bytes, size_t len)
 	return len > 0 ? memcpy(copy, bytes, len) : copy;
 }
 
+/* Filling a very large array costs more in page faults than in work, unless its pages are huge. */
+static void
+prefer_huge_pages(char *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+	if (bytes >= (size_t)32 << 20) {
+		/* All of malloc's mapping, or the kernel splits it, and realloc must then copy. */
+		size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+
+		(void)madvise(memory - lead, lead + bytes + sizeof(size_t), MADV_HUGEPAGE);
+	}
+#else
+	(void)memory, (void)bytes;
+#endif
+}
+
 void *
 xgrow(void *items, size_t *room, size_t need, size_t size)
 {
 	if (need <= *room)
 		return items;
 	*room = need > *room * 2 ? need : *room * 2;
-	return xrealloc(items, *room, size);
+	items = xrealloc(items, *room, size);
+	prefer_huge_pages(items, *room * size);
+	return items;
 }

@@ -9,18 +9,43 @@
 #define AVX2 __attribute__((target("avx2")))
 #endif
 
-enum { BLOCK = 64 };
-
 #define EACH_BYTE(byte) (0x0101010101010101U * (byte))
 
-/* Marks. Each version takes whole blocks, and returns whether they are ASCII. */
-
-/* The high bit of each byte of word that is below limit, for bytes below 0x80. */
-static uint64_t
+/* The high bit of each byte of word that is below limit, which is at most 0x80. */
+static inline uint64_t
 bytes_below(uint64_t word, unsigned limit)
 {
 	return ~(((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x80 - limit)) | word) & EACH_BYTE(0x80);
 }
+
+static inline uint64_t
+bytes_equal(uint64_t word, unsigned char byte)
+{
+	return bytes_below(word ^ EACH_BYTE(byte), 1);
+}
+
+/* The eight high bits of a word that has no others, side by side. */
+static inline uint64_t
+gather(uint64_t high_bits)
+{
+	return (high_bits >> 7) * 0x0102040810204080U >> 56;
+}
+
+#ifdef __x86_64__
+/* A bit for each byte of a block that is this one, once the bits of ignored are set in it. */
+AVX2 static inline uint64_t
+find_avx2(const char *block, char byte, char ignored)
+{
+	__m256i wanted = _mm256_set1_epi8(byte), set = _mm256_set1_epi8(ignored);
+	__m256i low = _mm256_loadu_si256((const void *)block) | set;
+	__m256i high = _mm256_loadu_si256((const void *)(block + 32)) | set;
+
+	return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(low, wanted)) |
+	       (uint64_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(high, wanted)) << 32;
+}
+#endif
+
+/* Marks. Each version takes whole blocks, and returns whether they are ASCII. */
 
 static bool
 marks_portable(char *marks, const char *text, size_t len)
@@ -29,10 +54,9 @@ marks_portable(char *marks, const char *text, size_t len)
 
 	for (size_t i = 0; i < len; i += 8) {
 		uint64_t word = load_little_endian(text + i);
-		uint64_t hits = bytes_below(word, ' ') | bytes_below(word ^ EACH_BYTE('"'), 1) |
-		                bytes_below(word ^ EACH_BYTE('\\'), 1);
 
-		marks[i / 8] = (char)((hits >> 7) * 0x0102040810204080U >> 56);
+		marks[i / 8] = (char)gather(bytes_below(word, ' ') | bytes_equal(word, '"') |
+		                            bytes_equal(word, '\\'));
 		seen |= word;
 	}
 	return (seen & EACH_BYTE(0x80)) == 0;
@@ -77,6 +101,34 @@ marks_avx2(char *marks, const char *text, size_t len)
 		seen |= bytes;
 	}
 	return _mm256_movemask_epi8(seen) == 0;
+}
+#endif
+
+/* Structure. A square bracket is a curly one less the bit 0x20. */
+
+static struct structure
+structure_portable(const char *block)
+{
+	struct structure found = {0};
+
+	for (size_t i = 0; i < SCAN_BLOCK; i += 8) {
+		uint64_t word = load_little_endian(block + i), curled = word | EACH_BYTE(0x20);
+
+		found.quotes |= gather(bytes_equal(word, '"')) << i;
+		found.backslashes |= gather(bytes_equal(word, '\\')) << i;
+		found.newlines |= gather(bytes_equal(word, '\n')) << i;
+		found.brackets |= gather(bytes_equal(curled, '{') | bytes_equal(curled, '}')) << i;
+	}
+	return found;
+}
+
+#ifdef __x86_64__
+AVX2 static struct structure
+structure_avx2(const char *block)
+{
+	return (struct structure){find_avx2(block, '"', 0), find_avx2(block, '\\', 0),
+	                          find_avx2(block, '\n', 0),
+	                          find_avx2(block, '{', 0x20) | find_avx2(block, '}', 0x20)};
 }
 #endif
 
@@ -187,17 +239,9 @@ newlines_avx2(struct span text)
 {
 	size_t count = 0;
 
-	while (text.len >= BLOCK) {
-		const char *block = span_cut(&text, BLOCK).at;
-		uint64_t bits = 0;
-
-		for (size_t half = 0; half < BLOCK; half += 32)
-			bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(
-			            _mm256_loadu_si256((const void *)(block + half)),
-			            _mm256_set1_epi8('\n')))
-			        << half;
-		count += (size_t)__builtin_popcountll(bits);
-	}
+	while (text.len >= SCAN_BLOCK)
+		count += (size_t)__builtin_popcountll(
+		    find_avx2(span_cut(&text, SCAN_BLOCK).at, '\n', 0));
 	return count + newlines_portable(text);
 }
 #endif
@@ -206,13 +250,14 @@ newlines_avx2(struct span text)
 static const struct kernels {
 	const char *name;
 	bool (*marks)(char *marks, const char *text, size_t len);
+	struct structure (*structure)(const char *block);
 	size_t (*utf8)(struct span text);
 	size_t (*newlines)(struct span text);
 } all_kernels[] = {
-    {"portable", marks_portable, utf8_portable, newlines_portable},
+    {"portable", marks_portable, structure_portable, utf8_portable, newlines_portable},
 #ifdef __x86_64__
-    {"sse2", marks_sse2, utf8_portable, newlines_portable},
-    {"avx2", marks_avx2, utf8_avx2, newlines_avx2},
+    {"sse2", marks_sse2, structure_portable, utf8_portable, newlines_portable},
+    {"avx2", marks_avx2, structure_avx2, utf8_avx2, newlines_avx2},
 #endif
 };
 
@@ -238,11 +283,17 @@ choose_kernels(void)
 bool
 scan_marks(struct buf *marks, struct span text)
 {
-	size_t len = (text.len / BLOCK + 1) * BLOCK;
+	size_t len = (text.len / SCAN_BLOCK + 1) * SCAN_BLOCK;
 
 	marks->len = 0;
 	memset(buf_reserve(marks, len / 8 + 8) + len / 8, 0, 8);
 	return kernels->marks(marks->at, text.at, len);
+}
+
+struct structure
+scan_structure(const char block[SCAN_BLOCK])
+{
+	return kernels->structure(block);
 }
 
 size_t

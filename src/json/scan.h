@@ -16,6 +16,16 @@
  */
 bool scan_marks(struct buf *marks, struct span text);
 
+enum { SCAN_BLOCK = 64 };
+
+/* A bit for each byte of a block, from the lowest. */
+struct structure {
+	uint64_t quotes, backslashes, newlines;
+	uint64_t brackets; /* curly and square */
+};
+
+struct structure scan_structure(const char block[SCAN_BLOCK]);
+
 /* How many bytes at the start of text are whole, valid UTF-8. */
 size_t scan_utf8(struct span text);
 

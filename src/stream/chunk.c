@@ -78,8 +78,7 @@ begin_file(struct chunker *chunker)
 	chunker->at_file_start = true;
 	chunker->place = (struct fault){.file = file, .line = 1, .column = 1};
 	chunker->frame = (struct frame){.splits_arrays = chunker->stream->shape == STREAM_RECORDS,
-	                                .resumes = chunker->stream->stages[0].unparsed != NULL,
-	                                .marks = chunker->frame.marks};
+	                                .resumes = chunker->stream->stages[0].unparsed != NULL};
 }
 
 static size_t
@@ -141,6 +140,5 @@ chunker_free(struct chunker *chunker)
 {
 	if (chunker->reading)
 		input_close(&chunker->input);
-	buf_free(&chunker->frame.marks);
 	buf_free(&chunker->rest);
 }

@@ -31,20 +31,30 @@ last_line_between_values(struct span text, size_t from)
 	return 0;
 }
 
-/* Move through a string, to just past its quote, or to the newline or the end that breaks it. */
-static size_t
-pass_string(struct frame *frame, struct span text, size_t at)
+/* A bit for each of a block's first len bytes that is outside any string, or closes one. */
+static inline uint64_t
+outside_strings(struct frame *frame, struct structure block, size_t len)
 {
-	for (;;) {
-		at = next_mark(frame->marks.at, at);
-		if (at == text.len || (text.at[at] == '\\' && at + 1 == text.len))
-			return at;
-		if (text.at[at] == '"' || text.at[at] == '\n') {
-			frame->in_string = false;
-			return at + (text.at[at] == '"');
-		}
-		at += text.at[at] == '\\' && text.at[at + 1] != '\n' ? 2 : 1;
+	uint64_t last = (uint64_t)1 << (len - 1), escaped = frame->escaping;
+
+	frame->escaping = false;
+	for (uint64_t rest = block.backslashes & ~escaped; rest != 0;) {
+		uint64_t backslash = rest & -rest;
+
+		escaped |= backslash << 1;
+		rest &= ~(backslash | backslash << 1);
+		frame->escaping = backslash == last;
 	}
+	/* Each quote flips all the bits from its own up. */
+	uint64_t inside = (block.quotes & ~escaped) ^ frame->in_string;
+#pragma GCC unroll 6
+	for (int shift = 1; shift < SCAN_BLOCK; shift *= 2)
+		inside ^= inside << shift;
+	/* So does the newline that breaks a string off. */
+	for (uint64_t broken; (broken = block.newlines & inside) != 0;)
+		inside ^= -(broken & -broken);
+	frame->in_string = inside & last;
+	return ~inside & (last | (last - 1));
 }
 
 /* After other text on its line, what looks like an array may be a piece of a torn line. */
@@ -71,11 +81,9 @@ follow(struct frame *frame, struct span before, bool within_line)
 		frame->array_opened = false;
 		frame->in_array = c == '{';
 	}
-	if (c == '"') {
-		frame->in_string = true;
-	} else if (c == ',') {
+	if (c == ',')
 		return frame->depth == 1 && frame->in_array;
-	} else if (c == '{' || c == '[') {
+	if (c == '{' || c == '[') {
 		frame->array_opened = frame->depth++ == 0 && c == '[' && frame->splits_arrays &&
 		                      (!frame->resumes || starts_line(before, frame->cut_before));
 	} else if ((c == '}' || c == ']') && frame->depth > 0 && --frame->depth == 0) {
@@ -85,31 +93,36 @@ follow(struct frame *frame, struct span before, bool within_line)
 	return false;
 }
 
+/* Whether no cut can come before the next bracket. */
+static inline bool
+is_nested(const struct frame *frame)
+{
+	return frame->depth > (frame->in_array || frame->array_opened);
+}
+
 /* Follow the text that is new, and return the last cut in it, or else cut. */
 static size_t
 follow_nesting(struct frame *frame, struct span text, size_t cut)
 {
 	bool within_line = cut == 0 && text.len > LONG_LINE_BYTES;
-	const char *start = text.at;
-	size_t at = 0;
-
-	span_cut(&text, frame->scanned);
-	scan_marks(&frame->marks, text);
-
 	struct frame state = *frame; /* a copy can stay in registers */
-	while (at < text.len) {
-		if (state.in_string) {
-			at = pass_string(&state, text, at);
-			if (state.in_string)
-				break;
-		} else if (follow(&state, (struct span){start, state.scanned + at++},
-		                  within_line)) {
-			cut = state.scanned + at;
-			within_line &= text.at[at - 1] != '\n';
-			state.cut_in_array = state.in_array;
+
+	for (size_t len; (len = text.len - state.scanned) > 0; state.scanned += len) {
+		struct structure block = scan_structure(text.at + state.scanned);
+
+		len = len < SCAN_BLOCK ? len : SCAN_BLOCK;
+		for (uint64_t rest = outside_strings(&state, block, len), next;
+		     (next = is_nested(&state) ? rest & block.brackets : rest) != 0;
+		     rest &= ~(next ^ (next - 1))) {
+			size_t at = state.scanned + (unsigned)__builtin_ctzll(next);
+
+			if (follow(&state, (struct span){text.at, at}, within_line)) {
+				cut = at + 1;
+				within_line &= text.at[at] != '\n';
+				state.cut_in_array = state.in_array;
+			}
 		}
 	}
-	state.scanned += at;
 	*frame = state;
 	return cut;
 }
@@ -123,8 +136,8 @@ frame_cut(struct frame *frame, struct buf *text, bool stalled)
 	if (cut > 0) {
 		frame->scanned = cut;
 		frame->depth = 0;
-		frame->cut_in_array = frame->in_string = frame->in_array = frame->array_opened =
-		    false;
+		frame->in_string = frame->escaping = false;
+		frame->cut_in_array = frame->in_array = frame->array_opened = false;
 	}
 	if (cut == 0 || stalled)
 		cut = follow_nesting(frame, padded, cut);

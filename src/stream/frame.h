@@ -16,8 +16,7 @@ struct frame {
 
 	size_t scanned; /* the state below holds at this offset */
 	size_t depth;
-	bool in_string, in_array, array_opened;
-	struct buf marks;
+	bool in_string, escaping, in_array, array_opened;
 };
 
 /*
