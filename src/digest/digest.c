@@ -67,7 +67,7 @@ hex_digit(unsigned char value)
 
 /* These two loops have no branch or table, so that compilers make vector code of them. */
 void
-digest_write(struct buf *out, const struct digest *digest)
+digest_spell(char *text, const struct digest *digest)
 {
 	char hex[2 * DIGEST_BYTES];
 
@@ -75,8 +75,15 @@ digest_write(struct buf *out, const struct digest *digest)
 		hex[2 * i] = hex_digit(digest->bytes[i] >> 4);
 		hex[2 * i + 1] = hex_digit(digest->bytes[i] & 15);
 	}
-	buf_span(out, SPAN(PREFIX));
-	buf_add(out, hex, sizeof hex);
+	memcpy(text, SPAN(PREFIX).at, SPAN(PREFIX).len);
+	memcpy(text + SPAN(PREFIX).len, hex, sizeof hex);
+}
+
+void
+digest_write(struct buf *out, const struct digest *digest)
+{
+	digest_spell(buf_reserve(out, DIGEST_TEXT_LEN), digest);
+	out->len += DIGEST_TEXT_LEN;
 }
 
 bool

@@ -35,6 +35,9 @@ digest_equal(const struct digest *a, const struct digest *b)
 /* Add "sha256:" and 64 digits of lower-case hex. */
 void digest_write(struct buf *out, const struct digest *digest);
 
+/* The same, into DIGEST_TEXT_LEN bytes at text, with no NUL. */
+void digest_spell(char *text, const struct digest *digest);
+
 /* Read exactly that spelling; false for any other. */
 bool digest_parse(struct digest *digest, struct span text);
 

@@ -13,6 +13,7 @@ struct verifier {
 	struct chains chains;
 	struct ledger_summary summary;
 	struct digest *heads;
+	uint64_t earlier_lines; /* in the files that have ended */
 };
 
 struct verifier *
@@ -73,12 +74,17 @@ static int
 follow_link(struct note *note)
 {
 	struct verifier *verifier = note->context;
+	struct observer observer = verifier->options.observer;
+	struct place place = {note->file, note->line};
 	struct span message = note->bytes;
 	struct event event;
 
 	memcpy(&event, span_cut(&message, sizeof event).at, sizeof event);
 	verifier->summary.signed_events += event.is_signed;
-	chains_add(&verifier->chains, &event, message, (struct place){note->file, note->line});
+	chains_add(&verifier->chains, &event, message, place);
+	if (event.linked && observer.event != NULL)
+		observer.event(observer.context, &event.hash, place,
+		               verifier->earlier_lines + note->line);
 	return 0;
 }
 
@@ -89,6 +95,7 @@ end_file(void *context, const char *file, const uint64_t *tally, struct fault *f
 
 	(void)file, (void)fault;
 	verifier->summary.others += tally[TALLY_OTHERS];
+	verifier->earlier_lines += tally[STREAM_TALLY_LINES];
 	if (verifier->options.excerpts) {
 		ends_check_excerpt(&verifier->chains);
 		chains_clear(&verifier->chains);

@@ -12,6 +12,7 @@
 #define LEDGER_VERIFY_H
 
 #include "digest/digest.h"
+#include "ledger/recent.h"
 #include "stream/finding.h"
 
 struct hashes {
@@ -19,7 +20,16 @@ struct hashes {
 	size_t count;
 };
 
+/* Told each event's stated hash, in order. ledger_line counts on through the files. */
+struct observer {
+	void (*event)(void *context, const struct digest *hash, struct place place,
+	              uint64_t ledger_line);
+	void *context;
+};
+
 struct verify_options {
+	struct observer observer; /* optional */
+
 	struct hashes from;  /* events outside the input that a chain may continue */
 	struct hashes heads; /* where there are any, the chains must end on exactly these */
 	bool mixed;          /* other GATE records may stand between the events */

@@ -187,6 +187,16 @@ read_chunk(struct pass *pass, enum stream_shape shape)
 	return status;
 }
 
+/* The lines that end in a chunk that has been read. A file's last may lack its newline. */
+static uint64_t
+count_lines(const struct chunk *chunk, const struct json_parser *parser)
+{
+	struct span text = chunk->text;
+	bool open = text.len > 0 ? text.at[text.len - 1] != '\n' : chunk->column > 1;
+
+	return parser->newlines + (chunk->ends_file && open);
+}
+
 void
 batch_fill(struct batch *batch, struct workbench *bench)
 {
@@ -214,6 +224,8 @@ batch_fill(struct batch *batch, struct workbench *bench)
 	}
 	json_parser_begin(&bench->parser, chunk->text);
 	batch->failed = read_chunk(&pass, stream->shape) < 0;
+	for (size_t i = 0; i < pass.stage_count; i++)
+		batch->tallies.of[i][STREAM_TALLY_LINES] = count_lines(chunk, &bench->parser);
 	if (!batch->failed && chunk->failed) {
 		batch->failed = true;
 		batch->fault = chunk->fault;

@@ -19,7 +19,10 @@
 #include "stream/input.h"
 #include "json/json.h"
 
-enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 8 };
+enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 9 };
+
+/* The last tally is the loop's own: it tells file_end how many lines the file has. */
+enum { STREAM_TALLY_LINES = STREAM_TALLIES - 1 };
 
 struct record {
 	const struct json *value;
