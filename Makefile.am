@@ -23,6 +23,7 @@ include src/json/Makemodule.am
 include src/stream/Makemodule.am
 include src/digest/Makemodule.am
 include src/gate/Makemodule.am
+include src/sign/Makemodule.am
 include src/ledger/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am

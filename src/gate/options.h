@@ -12,6 +12,14 @@
 #define OPTION_RUN(id) \
 	{"run", "ID", "check the records of this run alone", .text = &(id)}
 
+/* Signing, and checking signatures */
+#define OPTION_KEY(file) \
+	{"key", "PEM", "sign with this private key", .text = &(file)}
+#define OPTION_KEY_ID(id) \
+	{"key-id", "ID", "the key's id: verifiers look for ID.pem", .text = &(id)}
+#define OPTION_KEYS(folder) \
+	{"keys", "DIR", "trust the public keys in DIR, each named ID.pem", .text = &(folder)}
+
 /* gate-validate */
 #define OPTION_SCHEMA(file) \
 	{"schema", "FILE", "check against this schema, not GATE's contracts", .text = &(file)}

@@ -1,0 +1,14 @@
+/* gate-sign: make and check signatures and attestations. */
+#include "cmd/gate-sign.h"
+
+int
+main(int argc, char **argv)
+{
+	static const struct subcommand subcommands[] = {
+	    {"keygen", "make a private key and its public half", keygen_main},
+	    {0},
+	};
+
+	return options_dispatch("gate-sign", "Make and check signatures and attestations.",
+	                        subcommands, argc, argv);
+}

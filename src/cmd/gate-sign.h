@@ -1,0 +1,9 @@
+/* The subcommands of gate-sign. */
+#ifndef CMD_GATE_SIGN_H
+#define CMD_GATE_SIGN_H
+
+#include "gate/options.h"
+
+int keygen_main(int argc, char **argv);
+
+#endif
