@@ -147,13 +147,67 @@ finds() {
 	evidence approved
 	edit 3 '.decision.action = "modify" | .time = "2026-03-01T11:00:05+01:00"'
 	holds
-	edit 3 '.time = "2026-03-01T10:00:05.001Z"'
+	edit 3 '.time = "2026-03-01T10:00:06Z"'
 	finds "3 late-approval the approval has a time after that of the tool response at in:5"
 	evidence approved
 	edit 3 '.decision.expires_at = "2026-03-01T10:00:01Z"'
 	holds
 	edit 3 '.decision.expires_at = "2026-03-01T10:00:00Z"'
 	finds "3 expired the approval has an expires_at before the time of the tool request at in:1"
+}
+
+@test "a response's time is as exact as it is written" {
+	evidence approved
+	edit 3 '.time = "2026-03-01T10:00:05.300999Z"'
+	holds
+	edit 5 '.time = "2026-03-01T10:00:05.300Z"'
+	holds
+	edit 5 '.time = "2026-03-01T10:00:05.299Z"'
+	finds "3 late-approval"
+}
+
+@test "a wait for approval does not hide a call that the trace shows to have run" {
+	evidence pending
+	edit 4 'del(.references.tool_response_hash)'
+	holds
+	edit 5 ".steps[0] += $(jq -c 'select(.decision_id) | {step_type: "tool_call",
+		policy_decision_id: .decision_id, request_hash: .inputs.request_hash}' in)"
+	edit 5 ".steps[0].response_hash = $(jq '.hashes.response_hash // empty' in)"
+	holds
+	edit 5 '.steps[0].response_hash = .bundles.tool_schema_hash'
+	finds "2 unapproved"
+	evidence pending
+	edit 5 ".steps[0] += $(jq -c 'select(.decision_id) | {step_type: "invariant_halt",
+		policy_decision_id: .decision_id, request_hash: .inputs.request_hash}' in)"
+	finds "5 mismatch trace step 1 differs from the policy decision at in:2 on step_type"
+}
+
+@test "only the step of a call that did not succeed may lack the response's hash" {
+	evidence allow
+	edit 5 'del(.steps[0].response_hash)'
+	finds "5 mismatch"
+	for ending in error timeout; do
+		edit 3 ".tool.status = \"$ending\""
+		holds
+	done
+}
+
+@test "every kind of call holds --without the records of one kind" {
+	for case in 'request .inputs.payload' 'response .outputs' 'trace .steps'; do
+		evidence
+		jq -c "select(${case#* } | not)" in >kept
+		mv kept in
+		holds --without "${case% *}"
+	done
+}
+
+@test "--without response, a call that ran still needs its approval" {
+	evidence allow
+	edit 2 '.result.obligations = [{type: "hitl_approval", required: true}]'
+	sed -i 3d in
+	finds "2 unapproved" --without response
+	edit 4 '.steps += [.steps[0] | {step_index: 2, step_type: "hitl_gate", ledger_event_id}]'
+	finds "2 unapproved" --without response
 }
 
 @test "an obligation that the response lists cannot be dropped from the decision" {

@@ -94,18 +94,16 @@ went_ahead(const struct join *join, const struct call *call)
 		return !(sort_of(join, response).flags & CLAIM_REFUSED);
 	if (call->step != 0)
 		return sort_of(join, fact_at(join, call->step)).outcome == WAS_ALLOWED;
-	return call->event != 0 || call->pending == 0;
+	return call->event != 0 || (call->pending == 0 && !call->waited);
 }
 
 void
 check_permission(struct join *join, const struct fact *decision)
 {
-	struct claim_sort sort = sort_of(join, decision);
 	const struct call *call = call_of(join, decision);
 	const struct fact *approval = fact_at(join, call->approval);
 
-	if (!(sort.flags & CLAIM_NEEDS_APPROVAL) || sort.outcome != WAS_ALLOWED ||
-	    !went_ahead(join, call))
+	if (!awaits_approval(sort_of(join, decision)) || !went_ahead(join, call))
 		return;
 	if (call->permission == UNASKED)
 		join_blame(join, "gate.link.unapproved", decision,

@@ -60,6 +60,13 @@ struct claim_sort {
 	uint8_t kind, action, outcome, flags;
 };
 
+/* Of a decision: whether its call may go ahead only once someone approves. */
+static inline bool
+awaits_approval(struct claim_sort decision)
+{
+	return decision.outcome == WAS_ALLOWED && (decision.flags & CLAIM_NEEDS_APPROVAL);
+}
+
 #define NO_TIME INT64_MAX
 
 struct claim {

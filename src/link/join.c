@@ -57,7 +57,7 @@ response_fits(struct claim_sort response, struct claim_sort decision)
 {
 	if (response.outcome == decision.outcome)
 		return true;
-	return decision.outcome == WAS_ALLOWED && (decision.flags & CLAIM_NEEDS_APPROVAL) &&
+	return awaits_approval(decision) &&
 	       (response.outcome == IS_PENDING ||
 	        (response.outcome == WAS_DENIED && (response.flags & CLAIM_REFUSED)));
 }
@@ -104,8 +104,34 @@ check_response(struct join *join, const struct fact *response)
 	if (action != ON_TOOL && !(pending && action == ON_APPROVAL))
 		join_differ(join, response, event, "the type of action");
 	*marks_of(join, event) |= pending ? MARK_PENDING : MARK_FINAL;
+	if (!pending && !(sort_of(join, response).flags & CLAIM_SUCCEEDED))
+		*marks_of(join, event) |= MARK_FAILED;
 	if (!pending || response->own[FIELD_RESPONSE_HASH] == event->own[FIELD_RESPONSE_HASH])
 		*marks_of(join, event) |= MARK_ANSWERED;
+}
+
+/* Note what a step says of its event, for where no response settles whether that is a wait. */
+static void
+mark_event_of(struct join *join, const struct fact *step)
+{
+	const struct fact *event = named_by(join, step, FIELD_EVENT);
+	const struct fact *decision = named_by(join, step, FIELD_DECISION);
+	const struct fact *pending =
+	    decision != NULL ? fact_at(join, call_of(join, decision)->pending) : NULL;
+	struct claim_sort sort = sort_of(join, step);
+	uint32_t answer = step->own[FIELD_RESPONSE_HASH];
+
+	if (event == NULL)
+		return;
+	if (decision != NULL && sort.action == ON_TOOL)
+		call_of(join, decision)->ended = true;
+
+	uint8_t *marks = marks_of(join, event);
+	if (sort.action == ON_APPROVAL || (sort.action == ON_TOOL && sort.outcome == WAS_DENIED))
+		*marks |= MARK_HELD;
+	else if (sort.action == ON_TOOL && !(*marks & MARK_ANSWERED) &&
+	         (pending == NULL || answer != pending->own[FIELD_RESPONSE_HASH]))
+		*marks |= MARK_RAN;
 }
 
 /* Whether an event records only a wait for approval, and not the call's end. */
@@ -114,8 +140,16 @@ is_interim(const struct join *join, const struct fact *event)
 {
 	uint8_t marks = *marks_of(join, event);
 
-	return (marks & MARK_PENDING) && !(marks & MARK_FINAL) &&
-	       ((marks & MARK_ANSWERED) || event->own[FIELD_RESPONSE_HASH] == 0);
+	if (marks & (MARK_FINAL | MARK_RAN))
+		return false;
+	if (marks & MARK_PENDING)
+		return (marks & MARK_ANSWERED) || event->own[FIELD_RESPONSE_HASH] == 0;
+	const struct fact *decision = named_by(join, event, FIELD_DECISION);
+	if (!(join->without & WITHOUT_RESPONSE) || decision == NULL ||
+	    !awaits_approval(sort_of(join, decision)))
+		return false;
+	return (marks & MARK_HELD) ||
+	       (call_of(join, decision)->ended && event->own[FIELD_APPROVAL] == 0);
 }
 
 /* An allowed call may still have been refused, by an approver or by the tool. */
@@ -145,6 +179,7 @@ check_tool_step(struct join *join, const struct fact *step)
 		if (sort_of(join, event).action >= ON_APPROVAL)
 			join_differ(join, step, event, "the type of action");
 		else if (sort.outcome == WAS_ALLOWED && !interim &&
+		         !(*marks_of(join, event) & MARK_FAILED) &&
 		         step->own[FIELD_RESPONSE_HASH] == 0 &&
 		         event->own[FIELD_RESPONSE_HASH] != 0)
 			join_differ(join, step, event, "response_hash, which the step lacks");
@@ -155,7 +190,7 @@ check_tool_step(struct join *join, const struct fact *step)
 		return;
 	struct call *call = call_of(join, decision);
 	call->traced = true;
-	if (interim)
+	if (interim && sort.outcome != WAS_HALTED)
 		return;
 	call->step = ref_of(join, step);
 	if (!step_fits(join, sort, decision))
@@ -207,6 +242,7 @@ check_governed_event(struct join *join, const struct fact *event)
 	if (decision != NULL && sort_of(join, decision).action != action)
 		join_differ(join, event, decision, "the type of action");
 	call->logged = true;
+	call->waited |= action == ON_TOOL && !final;
 	if (final)
 		take_place(join, &call->event, event, "has the policy_decision_id of");
 	if (action == ON_TOOL && event->own[FIELD_RESPONSE_HASH] != 0 &&
@@ -278,6 +314,7 @@ join_facts(const struct facts *facts, unsigned without, struct findings *finding
 	/* Each pass leaves marks that those after it read. */
 	check_each(&join, CLAIM_RESPONSE, check_response);
 	check_each(&join, CLAIM_APPROVAL, check_approval);
+	check_each(&join, CLAIM_STEP, mark_event_of);
 	check_each(&join, CLAIM_STEP, check_step);
 	check_each(&join, CLAIM_EVENT, check_event);
 	check_each(&join, CLAIM_REQUEST, check_named_approval);

@@ -14,15 +14,20 @@ struct call {
 	fact_ref pending;                        /* a hitl_pending response */
 	fact_ref approval;                       /* the one that comes nearest to allowing it */
 	uint8_t permission;                      /* enum permission: how near that is */
-	bool logged, traced;                     /* it has any event of its action; any step */
+	bool logged : 1,
+	    waited : 1;             /* it has any event of its action; one of a wait for approval */
+	bool traced : 1, ended : 1; /* it has any step; one of a tool call */
 };
 
 enum mark {
-	MARK_IGNORED = 1,  /* a repeat of another fact's id, or of another run */
-	MARK_ANSWERED = 2, /* an event whose response hash a response has */
-	MARK_PENDING = 4,  /* an event that a pending response names */
-	MARK_FINAL = 8,    /* an event that a final response names */
-	MARK_APPROVED = 16 /* an event that an approval names */
+	MARK_IGNORED = 1,   /* a repeat of another fact's id, or of another run */
+	MARK_ANSWERED = 2,  /* an event whose response hash a response has */
+	MARK_PENDING = 4,   /* an event that a pending response names */
+	MARK_FINAL = 8,     /* an event that a final response names */
+	MARK_APPROVED = 16, /* an event that an approval names */
+	MARK_HELD = 32,     /* an event that a hitl_gate or tool_deny step names */
+	MARK_RAN = 64,      /* an event that a tool_call step names, and not as a wait */
+	MARK_FAILED = 128,  /* an event whose final response is no success */
 };
 
 enum without { WITHOUT_TRACE = 1, WITHOUT_RESPONSE = 2, WITHOUT_REQUEST = 4 };

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/rfc3339.h"
+#include "base/text.h"
 #include "gate/kind.h"
 #include "link/layout.h"
 #include "link/read.h"
@@ -146,6 +147,20 @@ read_layout(struct reading *reading)
 		read_field(reading, field);
 }
 
+/* The most microseconds that a sound time may have lost by being written to fewer digits. */
+static int64_t
+digits_cut(struct span time)
+{
+	int64_t unit = 1000000;
+
+	span_cut(&time, sizeof "2026-03-01T10:00:05" - 1);
+	if (span_take(&time, "."))
+		for (size_t i = 0; unit > 1 && ascii_digit(time.at[i]); i++)
+			unit /= 10;
+	return unit - 1;
+}
+
+/* A response gets the latest time that it may mean, since approvals often have a finer clock. */
 static int64_t
 read_time(struct reading *reading, struct place place, enum need need)
 {
@@ -154,8 +169,9 @@ read_time(struct reading *reading, struct place place, enum need need)
 
 	if (value == NULL)
 		return NO_TIME;
-	if (rfc3339_read(json_text(value, &reading->reader->text), &time))
-		return time;
+	struct span text = json_text(value, &reading->reader->text);
+	if (rfc3339_read(text, &time))
+		return reading->claim.sort.kind == CLAIM_RESPONSE ? time + digits_cut(text) : time;
 	blame(reading, "gate.link.malformed", &place, "is not an RFC 3339 date and time");
 	return NO_TIME;
 }
