@@ -146,6 +146,18 @@ second_run() {
 	verify 0 --head "$HEAD" --allow-empty all empty
 }
 
+@test "other sealed records, or another run's events, do not stand in for a ledger event" {
+	local other=11111111-2222-4333-8444-555555555555
+	jq -c --arg run $other '.run_id = $run | .steps = [{step_index: 1, step_type: "final_output"}]' \
+		e/trace.jsonl >forged
+	verify 2 --head "$HEAD" --run $other all forged
+	lacks "no GATE ledger event of run $other"
+	gate-chain seal forged >sealed
+	verify 2 --hashes-only sealed
+	lacks 'no GATE ledger event'
+	verify 0 --hashes-only --allow-empty sealed
+}
+
 @test "the example ends as it should" {
 	run -0 "$EXAMPLE/follow"
 	[ "${lines[-1]}" = "Every verdict was the expected one." ]

@@ -28,12 +28,17 @@ link_main(int argc, char **argv)
 	struct link_options chosen = {0};
 	struct findings findings = {0};
 	struct stream stream = {.shape = STREAM_RECORDS};
-	bool allow_empty = false;
+	bool allow_empty = false, needs_ledger = false;
 	const struct option options[] = {
-	    OPTION_RUN(chosen.run),        OPTION_WITHOUT(chosen.without),
-	    OPTION_BUNDLE(chosen.bundles), OPTION_REDACTED(chosen.redacted),
-	    OPTION_COLLECT(findings),      OPTION_ALLOW_EMPTY(allow_empty),
-	    OPTION_JOBS(stream),           {0},
+	    OPTION_RUN(chosen.run),
+	    OPTION_WITHOUT(chosen.without),
+	    OPTION_BUNDLE(chosen.bundles),
+	    OPTION_REDACTED(chosen.redacted),
+	    OPTION_COLLECT(findings),
+	    OPTION_ALLOW_EMPTY(allow_empty),
+	    OPTION_REQUIRE_LEDGER(needs_ledger),
+	    OPTION_JOBS(stream),
+	    {0},
 	};
 	const struct command command = {
 	    .name = "gate-chain link",
@@ -54,6 +59,9 @@ link_main(int argc, char **argv)
 	if (summary.records == 0 && !allow_empty)
 		die("the input holds no GATE record to link; give --allow-empty if that is "
 		    "expected");
+	if (needs_ledger && summary.events == 0 && summary.faults == 0)
+		die("the input holds no GATE ledger event%s%s, so no ledger vouches for it",
+		    chosen.run != NULL ? " of run " : "", chosen.run != NULL ? chosen.run : "");
 	findings_finish(&findings);
 
 	int status = output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);

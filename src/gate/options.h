@@ -43,6 +43,8 @@
 	{"bundle", "HASH", "allow only these policy bundles (repeatable)", .list = &(hashes)}
 #define OPTION_REDACTED(given) \
 	{"redacted", NULL, "count a payload that does not match as unproven", .flag = &(given)}
+#define OPTION_REQUIRE_LEDGER(given) \
+	{"require-ledger", NULL, "take input with no ledger event as missing evidence", .flag = &(given)}
 
 /* gate-normalize */
 #define OPTION_DENIED(level) \

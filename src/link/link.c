@@ -81,6 +81,7 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 
 	(void)file, (void)fault;
 	linker->summary.records += tally[TALLY_RECORDS];
+	linker->summary.events += tally[TALLY_EVENTS];
 	linker->summary.unproven += tally[TALLY_UNPROVEN];
 	facts_end_file(&linker->facts);
 	return 0;

@@ -17,6 +17,7 @@ struct link_options {
 
 struct link_summary {
 	uint64_t records;  /* that were checked */
+	uint64_t events;   /* of them, ledger events */
 	uint64_t calls;    /* decisions on tool calls */
 	uint64_t unproven; /* requests and responses whose hash could not be recomputed */
 	uint64_t faults;

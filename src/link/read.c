@@ -314,6 +314,7 @@ claims_read(struct record *record, const struct link_options *options)
 	if (foreign)
 		return;
 	record->tally[TALLY_RECORDS]++;
+	record->tally[TALLY_EVENTS] += kind == CLAIM_EVENT;
 	check_own_hashes(record, kind, options->redacted);
 	if (kind == CLAIM_TRACE)
 		read_steps(&reading);
