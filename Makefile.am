@@ -25,6 +25,7 @@ include src/digest/Makemodule.am
 include src/gate/Makemodule.am
 include src/sign/Makemodule.am
 include src/ledger/Makemodule.am
+include src/tree/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am
 include src/audit/Makemodule.am

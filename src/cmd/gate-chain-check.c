@@ -14,6 +14,17 @@ parse_hashes(struct digest *room, const char *option, struct arguments texts)
 	return (struct hashes){room, texts.count};
 }
 
+static void
+open_anchor(struct ledger_check *check)
+{
+	struct fault fault = {0};
+
+	if (anchor_open(&check->anchor, &fault) < 0)
+		fault_die(&fault);
+	if (check->anchor.file != NULL && check->options.observer.event == NULL)
+		check->options.observer = anchor_observer(&check->anchor);
+}
+
 struct ledger_summary
 ledger_check_run(struct ledger_check *check)
 {
@@ -22,15 +33,27 @@ ledger_check_run(struct ledger_check *check)
 	check->options.heads =
 	    parse_hashes(check->hashes + check->from.count, "--head", check->heads);
 
+	open_anchor(check);
 	check->verifier = verifier_new(&check->options, &check->findings);
 	check->stream.shape = STREAM_RECORDS;
 	check->stream.stages[0] = verifier_stage(check->verifier);
 	stream_run_or_die(&check->stream);
 
 	struct ledger_summary summary = verifier_finish(check->verifier);
+	summary.faults += anchor_report(&check->anchor, &check->findings);
 	if (summary.events == 0 && summary.faults == 0 && !check->allow_empty)
 		die("the input holds no sealed event; give --allow-empty if that is expected");
 	return summary;
+}
+
+void
+say_finding(void *context, const struct finding *finding)
+{
+	struct fault fault = {.file = finding->file, .line = finding->line};
+
+	(void)context;
+	fault_set(&fault, "%.*s", (int)finding->message.len, finding->message.at);
+	fault_say(&fault);
 }
 
 void
@@ -46,5 +69,6 @@ void
 ledger_check_free(struct ledger_check *check)
 {
 	verifier_free(check->verifier);
+	anchor_free(&check->anchor);
 	free(check->hashes);
 }

@@ -2,17 +2,6 @@
 #include "base/output.h"
 #include "cmd/gate-chain.h"
 
-/* Standard output is for hashes alone, so that a script never takes a finding for one. */
-static void
-say_finding(void *context, const struct finding *finding)
-{
-	struct fault fault = {.file = finding->file, .line = finding->line};
-
-	(void)context;
-	fault_set(&fault, "%.*s", (int)finding->message.len, finding->message.at);
-	fault_say(&fault);
-}
-
 static void
 print_hashes(struct hashes hashes)
 {

@@ -9,13 +9,40 @@
 #include "cmd/gate-chain.h"
 
 static void
-say_what_holds(const struct ledger_summary *summary, bool anchored)
+check_anchor_options(const struct anchor *anchor)
 {
+	if (anchor->file != NULL && anchor->key_file == NULL)
+		usage_error(
+		    "--checkpoint needs --checkpoint-key, since anyone can write a checkpoint");
+	if (anchor->file == NULL && (anchor->key_file || anchor->origin || anchor->covers_all))
+		usage_error("--checkpoint-key, --origin and --covered apply only to --checkpoint");
+}
+
+static void
+say_what_is_covered(const struct anchor *anchor)
+{
+	const struct checkpoint *checkpoint = &anchor->checkpoint;
+
+	say("the checkpoint of %.*s covers %" PRIu64 " event%s", (int)checkpoint->origin.len,
+	    checkpoint->origin.at, checkpoint->size, plural(checkpoint->size));
+	if (anchor->beyond > 0)
+		say("not proven by the checkpoint: %" PRIu64 " event%s past it", anchor->beyond,
+		    plural(anchor->beyond));
+}
+
+static void
+say_what_holds(const struct ledger_summary *summary, const struct ledger_check *check)
+{
+	bool anchored = check->heads.count > 0;
+
 	say("%" PRIu64 " event%s in %zu chain%s: every hash and link holds%s", summary->events,
 	    plural(summary->events), summary->heads.count, plural(summary->heads.count),
 	    anchored ? ", up to each given head" : "");
-	if (!anchored)
-		say("not proven: a cut tail or a resealing shows only against --head");
+	if (check->anchor.file != NULL)
+		say_what_is_covered(&check->anchor);
+	else if (!anchored)
+		say("not proven: a cut tail or a resealing shows only against --head or "
+		    "--checkpoint");
 	if (summary->signed_events > 0)
 		say("not proven: %" PRIu64 " signature%s, passed over by --hashes-only",
 		    summary->signed_events, plural(summary->signed_events));
@@ -44,6 +71,10 @@ verify_main(int argc, char **argv)
 	const struct option options[] = {
 	    OPTION_FROM(check.from),
 	    OPTION_HEAD(check.heads),
+	    OPTION_CHECKPOINT(check.anchor.file),
+	    OPTION_CHECKPOINT_KEY(check.anchor.key_file),
+	    OPTION_ORIGIN(check.anchor.origin),
+	    OPTION_COVERED(check.anchor.covers_all),
 	    OPTION_MIXED(check),
 	    OPTION_HASHES_ONLY(check.options.hashes_only),
 	    {"save-heads", "FILE", "write each chain's last hash to FILE", .text = &heads_file},
@@ -61,6 +92,7 @@ verify_main(int argc, char **argv)
 	};
 
 	check.stream.files = options_parse(&command, argc, argv);
+	check_anchor_options(&check.anchor);
 	struct ledger_summary summary = ledger_check_run(&check);
 	if (heads_file != NULL)
 		save_heads(heads_file, summary.heads);
@@ -71,7 +103,7 @@ verify_main(int argc, char **argv)
 		say("the ledger does not hold: %" PRIu64 " finding%s in %" PRIu64 " event%s",
 		    summary.faults, plural(summary.faults), summary.events, plural(summary.events));
 	else
-		say_what_holds(&summary, check.heads.count > 0);
+		say_what_holds(&summary, &check);
 	ledger_check_free(&check);
 	return status;
 }

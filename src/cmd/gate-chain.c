@@ -9,6 +9,9 @@ main(int argc, char **argv)
 	    {"verify", "recompute a ledger's hashes and links", verify_main},
 	    {"head", "check a ledger, and print each chain's last hash", head_main},
 	    {"link", "follow the evidence chain across records", link_main},
+	    {"checkpoint", "sign the size and root of a ledger's tree", checkpoint_main},
+	    {"prove", "prove that a checkpoint covers one event", prove_main},
+	    {"check-proof", "check such a proof, without the ledger", check_proof_main},
 	    {0},
 	};
 

@@ -4,17 +4,22 @@
 
 #include "gate/options.h"
 #include "ledger/verify.h"
+#include "tree/anchor.h"
 
 int seal_main(int argc, char **argv);
 int verify_main(int argc, char **argv);
 int head_main(int argc, char **argv);
 int link_main(int argc, char **argv);
+int checkpoint_main(int argc, char **argv);
+int prove_main(int argc, char **argv);
+int check_proof_main(int argc, char **argv);
 
 /* A ledger to check, as a command line describes it. */
 struct ledger_check {
 	struct stream stream;
 	struct verify_options options;
 	struct arguments from, heads;
+	struct anchor anchor; /* an observer in the options must add each event to it */
 	bool allow_empty;
 	struct findings findings;
 
@@ -33,6 +38,9 @@ struct ledger_check {
  * The heads last until the check is freed.
  */
 struct ledger_summary ledger_check_run(struct ledger_check *check);
+
+/* A divert for findings, so that a script never takes one for the data on standard output. */
+void say_finding(void *context, const struct finding *finding);
 
 /* Add each hash on a line of its own. */
 void add_hash_lines(struct buf *out, struct hashes hashes);

@@ -35,6 +35,15 @@
 	{"head", "HASH", "the chains end on exactly these (repeatable)", .list = &(hashes)}
 #define OPTION_HASHES_ONLY(given) \
 	{"hashes-only", NULL, "check hashes and links, and no signature", .flag = &(given)}
+#define OPTION_CHECKPOINT(file) \
+	{"checkpoint", "FILE", "the ledger starts with the events of this checkpoint", \
+	 .text = &(file)}
+#define OPTION_CHECKPOINT_KEY(file) \
+	{"checkpoint-key", "PEM", "the public key that signed the checkpoint", .text = &(file)}
+#define OPTION_ORIGIN(name) \
+	{"origin", "NAME", "accept only a checkpoint of this origin", .text = &(name)}
+#define OPTION_COVERED(given) \
+	{"covered", NULL, "fail on any event past the checkpoint", .flag = &(given)}
 
 /* gate-chain link */
 #define OPTION_WITHOUT(kinds) \

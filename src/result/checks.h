@@ -10,6 +10,7 @@ enum check { CHECK_CONTRACTS, CHECK_LEDGER, CHECK_LINKS, CHECK_EVENTS, CHECKS };
 
 struct check_options {
 	const char *run, *schema, *denied;
+	const char *checkpoint, *checkpoint_key, *origin;
 	struct arguments refs, from, heads, without, bundles;
 	bool no_format, hashes_only, redacted, strict, allow_empty;
 	long jobs;
@@ -19,7 +20,8 @@ struct check_options {
 	OPTION_SCHEMA((given).schema), OPTION_REF((given).refs), OPTION_NO_FORMAT((given).no_format)
 #define OPTIONS_LEDGER(given) \
 	OPTION_HEAD((given).heads), OPTION_HASHES_ONLY((given).hashes_only), \
-	    OPTION_FROM((given).from)
+	    OPTION_FROM((given).from), OPTION_CHECKPOINT((given).checkpoint), \
+	    OPTION_CHECKPOINT_KEY((given).checkpoint_key), OPTION_ORIGIN((given).origin)
 #define OPTIONS_LINKS(given) \
 	OPTION_WITHOUT((given).without), OPTION_BUNDLE((given).bundles), \
 	    OPTION_REDACTED((given).redacted)

@@ -43,9 +43,9 @@ parse(int argc, char **argv)
 static const char *
 refusal(void)
 {
-	if (given.heads.count == 0 && !given.hashes_only)
-		return "anyone can reseal a ledger: give --head with a hash that you trust, or "
-		       "--hashes-only if consistency is enough";
+	if (given.heads.count == 0 && given.checkpoint == NULL && !given.hashes_only)
+		return "anyone can reseal a ledger: give --head with a hash that you trust, "
+		       "--checkpoint, or --hashes-only if consistency is enough";
 	return NULL;
 }
 
