@@ -3,7 +3,7 @@
 load checkpoint
 
 prove() {
-	gate-chain prove --checkpoint cp "$@"
+	gate-chain prove --checkpoint note "$@"
 }
 
 @test "a proof holds for its own event, and for no other" {
@@ -45,7 +45,7 @@ prove() {
 	pick l 3 >event
 	check_proof <(sed '1a extra aGk=' proof) event
 	check_proof <(printf '\xef\xbb\xbf' && sed 's/$/\r/' proof) event
-	refuses 2 "cp:1: expected a proof's first line" check_proof cp event
+	refuses 2 "note:1: expected a proof's first line" check_proof note event
 	refuses 2 ":2: expected 'index'" check_proof <(sed 's/^index /&0/' proof) event
 	refuses 2 ':6: expected a hash' check_proof <(sed 6d proof) event
 	refuses 2 "expected a checkpoint's origin" check_proof <(sed 5q proof) event
@@ -86,7 +86,7 @@ prove() {
 
 @test "lines are counted across chunks and threads" {
 	ledger r 6000 >big
-	checkpoint -j 1 big >cp
+	checkpoint -j 1 big >note
 	head -n 4000 big >a
 	tail -n 2000 big >b
 	prove -j 3 --line 5432 a b | cmp - <(prove -j 1 --event 5432 big)

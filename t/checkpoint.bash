@@ -9,7 +9,7 @@ setup() {
 	need openssl
 	new_key log
 	ledger r 7 >l
-	checkpoint l >cp
+	checkpoint l >note
 }
 
 new_key() {

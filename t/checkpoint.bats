@@ -2,14 +2,14 @@
 # gate-chain checkpoint, and verifying against one.
 load checkpoint
 
-AGAINST=(--checkpoint cp --checkpoint-key log.pem)
+AGAINST=(--checkpoint note --checkpoint-key log.pem)
 
 # resign BODY: a checkpoint with this text, signed by openssl.
 resign() {
 	cat "$1"
 	printf '\n— %s ' "$ORIGIN"
 	{
-		tail -n 1 cp | cut -d ' ' -f 3 | base64 -d | head -c 4
+		tail -n 1 note | cut -d ' ' -f 3 | base64 -d | head -c 4
 		openssl pkeyutl -sign -rawin -inkey log.key -in "$1"
 	} | openssl base64 -A
 	echo
@@ -25,25 +25,25 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 }
 
 @test "a cut tail fails against the checkpoint, and is never signed after it" {
-	head -n 3 l | checkpoint >cp
+	head -n 3 l | checkpoint >note
 	head -n 2 l >short
 	finds checkpoint-cut "${AGAINST[@]}" short
-	refuses 1 'covers 3 events, and the ledger has 2' checkpoint --since cp short
+	refuses 1 'covers 3 events, and the ledger has 2' checkpoint --since note short
 	finds checkpoint-cut "${AGAINST[@]}" /dev/null
-	refuses 1 'the ledger has 0' checkpoint --since cp --allow-empty /dev/null
+	refuses 1 'the ledger has 0' checkpoint --since note --allow-empty /dev/null
 }
 
 @test "a resealed ledger fails, however long" {
 	for count in 7 9; do
 		ledger r "$count" | sed 2s/paid/owed/ | gate-chain seal --reseal >forged
 		finds checkpoint-mismatch "${AGAINST[@]}" forged
-		refuses 1 resealed checkpoint --since cp forged
+		refuses 1 resealed checkpoint --since note forged
 	done
 }
 
 @test "the order between chains is covered" {
 	ledger s 2 >other
-	checkpoint l other >cp
+	checkpoint l other >note
 	holds "${AGAINST[@]}" l other
 	finds checkpoint-mismatch "${AGAINST[@]}" other l
 }
@@ -53,8 +53,8 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 	run -0 gate-chain verify "${AGAINST[@]}" grown
 	[[ $output == *"not proven by the checkpoint: 3 events past it"* ]]
 	finds checkpoint-passed@8 "${AGAINST[@]}" --covered grown
-	checkpoint --since cp grown | cmp - <(checkpoint grown)
-	checkpoint --since cp l | cmp - cp
+	checkpoint --since note grown | cmp - <(checkpoint grown)
+	checkpoint --since note l | cmp - note
 }
 
 @test "a broken ledger is not signed" {
@@ -67,18 +67,18 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 
 @test "a checkpoint of another key or origin, or an edited one, is not trusted" {
 	new_key other
-	finds checkpoint-untrusted --checkpoint cp --checkpoint-key other.pem l
+	finds checkpoint-untrusted --checkpoint note --checkpoint-key other.pem l
 	finds checkpoint-untrusted "${AGAINST[@]}" --origin example.com/owed l
-	refuses 1 'did not sign' gate-chain checkpoint --key other.key --origin "$ORIGIN" --since cp l
-	refuses 1 "origin is '$ORIGIN'" gate-chain checkpoint --key log.key --origin o --since cp l
-	{ head -n 6 l | checkpoint | head -n 4 && tail -n 1 cp; } >edited
+	refuses 1 'did not sign' gate-chain checkpoint --key other.key --origin "$ORIGIN" --since note l
+	refuses 1 "origin is '$ORIGIN'" gate-chain checkpoint --key log.key --origin o --since note l
+	{ head -n 6 l | checkpoint | head -n 4 && tail -n 1 note; } >edited
 	finds checkpoint-untrusted --checkpoint edited --checkpoint-key log.pem <(head -n 6 l)
 	refuses 1 'signature does not hold' checkpoint --since edited l
 }
 
 @test "cosignatures are passed over, and extension lines are signed" {
 	witness="— witness.example $(head -c 5000 /dev/zero | openssl base64 -A)"
-	{ head -n 3 cp && echo 'an extension'; } >body
+	{ head -n 3 note && echo 'an extension'; } >body
 	{ resign body | sed '$d' && yes "$witness" | head -n 16 && resign body | tail -n 1; } >rich
 	holds --checkpoint rich --checkpoint-key log.pem l
 	gate-chain prove --line 2 --checkpoint rich l >proof
@@ -87,23 +87,23 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 	finds checkpoint-untrusted --checkpoint <(sed 4d rich) --checkpoint-key log.pem l
 	finds checkpoint-untrusted --checkpoint <(sed '$d' rich) --checkpoint-key log.pem l
 	# One signature of the key that fails spoils the note, beside one that holds too.
-	finds checkpoint-untrusted --checkpoint <(cat rich; tail -n 1 cp) --checkpoint-key log.pem l
+	finds checkpoint-untrusted --checkpoint <(cat rich; tail -n 1 note) --checkpoint-key log.pem l
 }
 
 @test "CRLF, a BOM, outer empty lines and a missing last newline change nothing" {
-	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' cp; } >windows
-	{ echo && cat cp && echo; } >spaced
-	printf %s "$(cat cp)" >unended
+	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' note; } >windows
+	{ echo && cat note && echo; } >spaced
+	printf %s "$(cat note)" >unended
 	for saved in windows spaced unended; do
 		holds --checkpoint $saved --checkpoint-key log.pem l
 		gate-chain prove --line 3 --checkpoint $saved l |
-			cmp - <(gate-chain prove --line 3 --checkpoint cp l)
+			cmp - <(gate-chain prove --line 3 --checkpoint note l)
 	done
 }
 
 @test "a malformed checkpoint is refused with its line and cause" {
 	while IFS='|' read -r edit words; do
-		sed "$edit" cp >bad
+		sed "$edit" note >bad
 		refuses 2 "$words" gate-chain verify --checkpoint bad --checkpoint-key log.pem l
 	done <<-'END'
 		d|bad: the file is empty
@@ -121,20 +121,20 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 
 @test "an empty tree needs --allow-empty, and covers nothing" {
 	refuses 2 --allow-empty checkpoint /dev/null
-	checkpoint --allow-empty /dev/null >cp
-	[ "$(sed -n 2,3p cp | paste -sd ' ')" = "0 $(openssl sha256 -binary </dev/null | base64)" ]
+	checkpoint --allow-empty /dev/null >note
+	[ "$(sed -n 2,3p note | paste -sd ' ')" = "0 $(openssl sha256 -binary </dev/null | base64)" ]
 	run -0 gate-chain verify "${AGAINST[@]}" l
 	[[ $output == *"checkpoint: 7 events past"* ]]
 	finds checkpoint-passed@1 "${AGAINST[@]}" --covered l
-	checkpoint --since cp l | cmp - <(checkpoint l)
+	checkpoint --since note l | cmp - <(checkpoint l)
 }
 
 @test "rotated files are one tree, and with --from the tree starts at the first event given" {
 	head -n 3 l | gzip >old.gz
 	tail -n 4 l >new
-	checkpoint old.gz new | cmp - cp
+	checkpoint old.gz new | cmp - note
 	finds checkpoint-cut "${AGAINST[@]}" --from "$(hash_at l 3)" new
-	checkpoint --from "$(hash_at l 3)" new >cp
+	checkpoint --from "$(hash_at l 3)" new >note
 	holds "${AGAINST[@]}" --from "$(hash_at l 3)" --covered new
 }
 
@@ -142,12 +142,12 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 	openssl genpkey -algorithm ec -pkeyopt ec_paramgen_curve:P-256 -out ec.key
 	openssl pkey -in ec.key -pubout -out ec.pem
 	refuses 2 Ed25519 gate-chain checkpoint --key ec.key --origin o l
-	refuses 2 Ed25519 gate-chain verify --checkpoint cp --checkpoint-key ec.pem l
+	refuses 2 Ed25519 gate-chain verify --checkpoint note --checkpoint-key ec.pem l
 	refuses 2 log.pem gate-chain checkpoint --key log.pem --origin o l
-	for origin in '' 'a b' a+b $'a\nb' $'a\xc2\xa0b' $'\xff'; do
-		refuses 2 --origin gate-chain checkpoint --key log.key --origin "$origin" l
+	for name in '' 'a b' a+b $'a\nb' $'a\xc2\xa0b' $'\xff'; do
+		refuses 2 --origin gate-chain checkpoint --key log.key --origin "$name" l
 	done
-	refuses 2 --checkpoint-key gate-chain verify --checkpoint cp l
+	refuses 2 --checkpoint-key gate-chain verify --checkpoint note l
 	for alone in --checkpoint-key=log.pem --origin=o --covered; do
 		refuses 2 --checkpoint gate-chain verify $alone l
 	done
@@ -155,19 +155,19 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 
 @test "agent-gate-verify takes a checkpoint as an anchor, for the events that it covers" {
 	cp -r "$TOP/examples/evidence-chain/evidence" e
-	checkpoint e/ledger.jsonl >cp
+	checkpoint e/ledger.jsonl >note
 	run -0 agent-gate-verify "${AGAINST[@]}" e/*
-	run -2 agent-gate-verify --checkpoint cp e/*
+	run -2 agent-gate-verify --checkpoint note e/*
 	run -1 agent-gate-verify "${AGAINST[@]}" --origin other e/*
 
-	checkpoint --allow-empty /dev/null >cp
+	checkpoint --allow-empty /dev/null >note
 	for also in --strict --hashes-only; do
 		run -1 agent-gate-verify "${AGAINST[@]}" $also e/*
 		[[ $output == *'"audit_valid": false'*gate.chain.checkpoint-passed* ]]
 	done
 	run -0 agent-gate-verify "${AGAINST[@]}" --head "$(gate-chain head e/ledger.jsonl)" e/*
 
-	checkpoint l >cp
+	checkpoint l >note
 	run -1 agent-gate-verify "${AGAINST[@]}" --head "$(gate-chain head e/ledger.jsonl)" e/*
 	[[ $output == *gate.chain.checkpoint-cut* ]]
 }
