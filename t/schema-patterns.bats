@@ -100,3 +100,20 @@ refused() {
 	printf '"%1000000s"\n' '' | tr ' ' a >long.json
 	run -0 gate-validate --schema schema.json long.json
 }
+
+@test "a search that reads a long string again from each place hits the limit" {
+	local pattern
+	printf '"%200000s"\n' '' | sed 's/ /ab/g' >long.json
+	for pattern in '(ab)+c' '^c|(?:a|b)*c' '(?:[a-z]+,)+c' '^(?:[a-z]+,|[ab])*$' \
+		'(?=.*c)a' '^(?:(?!.*c).)*$' '(a)[ab]*\1[cd]'; do
+		asks pattern "$pattern"
+		run -2 gate-validate --schema schema.json long.json
+		[[ $output == *'match limit'* ]]
+	done
+	for pattern in '(ab)+$' '(?:c|d|e|f|g|h|i|j|k|l|m|n|o|p|b)+$' '^(?!.*c)(?:a|b)*$' '(b)\1|b$'; do
+		asks pattern "$pattern"
+		gate-validate --schema schema.json long.json
+	done
+	asks pattern '(?:ac)+'
+	run -1 gate-validate --schema schema.json long.json
+}

@@ -127,6 +127,7 @@ read_group(struct reader *r)
 	if (behind)
 		r->unreliable |= part.captures;
 	r->out->needs_utf |= looks;
+	r->out->rescans |= looks;
 	r->out->intricate |= looks || next_is(r, "*+?{");
 	part.repeatable = !looks;
 	part.can_be_empty |= looks;
@@ -195,6 +196,7 @@ read_bounds(struct reader *r, uint64_t *least, uint64_t *most)
 static struct part
 read_term(struct reader *r)
 {
+	unsigned loops_before = r->loops;
 	struct part part = read_atom(r);
 
 	if (!part.repeatable || !next_is(r, "*+?{"))
@@ -207,6 +209,8 @@ read_term(struct reader *r)
 	take(r, "?");
 	buf_add(r->pcre, start, (size_t)(r->rest.at - start));
 
+	r->out->rescans |= most > 1 && r->loops > loops_before;
+	r->loops += most > least && most > 1;
 	if (most > 1)
 		r->unreliable |= part.skippable;
 	if (part.can_be_empty && least < most)
@@ -226,6 +230,7 @@ read_alternatives(struct reader *r)
 	for (bool several = false;; several = true) {
 		bool can_be_empty = true;
 
+		r->out->rescans |= r->depth == 0 && !next_is(r, "^");
 		while (r->rest.len > 0 && !next_is(r, "|)")) {
 			struct part term = read_term(r);
 

@@ -11,6 +11,7 @@ struct ecma_translation {
 	bool needs_utf;      /* else matching byte by byte gives the same answers */
 	bool needs_captures; /* it has a backreference */
 	bool intricate;      /* it has a lookaround or a repeated group */
+	bool rescans;        /* it has a lookaround or a loop in a loop, or may start anywhere */
 	bool inexact;        /* it is sound, but PCRE2 would give a backreference another text */
 };
 

@@ -15,7 +15,7 @@ struct reader {
 	struct ecma_translation *out;
 	struct buf *pcre;
 	const char *problem;
-	unsigned depth, lookbehinds, groups;
+	unsigned depth, lookbehinds, groups, loops;
 	uint64_t highest_reference;
 	struct buf names,
 	    wanted_names; /* packed: one for each group, and those referred to early */
