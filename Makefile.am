@@ -28,6 +28,7 @@ include src/ledger/Makemodule.am
 include src/tree/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am
+include src/attest/Makemodule.am
 include src/audit/Makemodule.am
 include src/result/Makemodule.am
 include examples/Makemodule.am

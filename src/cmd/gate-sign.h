@@ -4,6 +4,8 @@
 
 #include "gate/options.h"
 
+int attest_main(int argc, char **argv);
+int check_main(int argc, char **argv);
 int keygen_main(int argc, char **argv);
 
 #endif
