@@ -51,7 +51,11 @@ read_subject(struct subject *subject, struct arguments files)
 	const struct stream stream = {
 	    .files = files,
 	    .shape = STREAM_RECORDS,
-	    .stages = {{subject, sizeof(struct event_reader), free_reader, read_event, keep_event}},
+	    .stages = {{.context = subject,
+	                .scratch_size = sizeof(struct event_reader),
+	                .scratch_free = free_reader,
+	                .each = read_event,
+	                .take = keep_event}},
 	};
 
 	stream_run_or_die(&stream);
