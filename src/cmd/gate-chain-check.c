@@ -25,6 +25,17 @@ open_anchor(struct ledger_check *check)
 		check->options.observer = anchor_observer(&check->anchor);
 }
 
+static void
+load_keys(struct ledger_check *check)
+{
+	if (check->keys_folder == NULL)
+		return;
+	if (check->options.hashes_only)
+		usage_error(KEYS_OR_HASHES_ONLY);
+	keyring_load_or_die(&check->keys, check->keys_folder);
+	check->options.keys = &check->keys;
+}
+
 struct ledger_summary
 ledger_check_run(struct ledger_check *check)
 {
@@ -34,6 +45,8 @@ ledger_check_run(struct ledger_check *check)
 	    parse_hashes(check->hashes + check->from.count, "--head", check->heads);
 
 	open_anchor(check);
+	load_keys(check);
+
 	check->verifier = verifier_new(&check->options, &check->findings);
 	check->stream.shape = STREAM_RECORDS;
 	check->stream.stages[0] = verifier_stage(check->verifier);
@@ -70,5 +83,6 @@ ledger_check_free(struct ledger_check *check)
 {
 	verifier_free(check->verifier);
 	anchor_free(&check->anchor);
+	keyring_free(&check->keys);
 	free(check->hashes);
 }

@@ -33,17 +33,18 @@ say_what_is_covered(const struct anchor *anchor)
 static void
 say_what_holds(const struct ledger_summary *summary, const struct ledger_check *check)
 {
-	bool anchored = check->heads.count > 0;
+	bool anchored = check->heads.count > 0, by_keys = check->keys_folder != NULL;
 
-	say("%" PRIu64 " event%s in %zu chain%s: every hash and link holds%s", summary->events,
+	say("%" PRIu64 " event%s in %zu chain%s: every %s holds%s", summary->events,
 	    plural(summary->events), summary->heads.count, plural(summary->heads.count),
+	    by_keys ? "hash, link and signature" : "hash and link",
 	    anchored ? ", up to each given head" : "");
 	if (check->anchor.file != NULL)
 		say_what_is_covered(&check->anchor);
 	else if (!anchored)
-		say("not proven: a cut tail or a resealing shows only against --head or "
-		    "--checkpoint");
-	if (summary->signed_events > 0)
+		say("not proven: a cut tail%s shows only against --head or --checkpoint",
+		    by_keys ? "" : " or a resealing");
+	if (summary->signed_events > 0 && !by_keys)
 		say("not proven: %" PRIu64 " signature%s, passed over by --hashes-only",
 		    summary->signed_events, plural(summary->signed_events));
 	if (summary->others > 0)
@@ -76,6 +77,7 @@ verify_main(int argc, char **argv)
 	    OPTION_ORIGIN(check.anchor.origin),
 	    OPTION_COVERED(check.anchor.covers_all),
 	    OPTION_MIXED(check),
+	    OPTION_KEYS(check.keys_folder),
 	    OPTION_HASHES_ONLY(check.options.hashes_only),
 	    {"save-heads", "FILE", "write each chain's last hash to FILE", .text = &heads_file},
 	    OPTION_COLLECT(check.findings),

@@ -20,11 +20,13 @@ struct ledger_check {
 	struct verify_options options;
 	struct arguments from, heads;
 	struct anchor anchor; /* an observer in the options must add each event to it */
+	const char *keys_folder;
 	bool allow_empty;
 	struct findings findings;
 
 	struct verifier *verifier;
 	struct digest *hashes;
+	struct keyring keys;
 };
 
 #define OPTION_MIXED(check) \

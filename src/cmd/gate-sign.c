@@ -6,6 +6,8 @@ main(int argc, char **argv)
 {
 	static const struct subcommand subcommands[] = {
 	    {"keygen", "make a private key and its public half", keygen_main},
+	    {"sign", "sign ledger events, approvals and agent messages", sign_main},
+	    {"verify", "check their signatures", verify_main},
 	    {"attest", "sign a verdict about an artifact", attest_main},
 	    {"check", "check that an artifact has a signed PASS", check_main},
 	    {0},

@@ -7,5 +7,7 @@
 int attest_main(int argc, char **argv);
 int check_main(int argc, char **argv);
 int keygen_main(int argc, char **argv);
+int sign_main(int argc, char **argv);
+int verify_main(int argc, char **argv);
 
 #endif

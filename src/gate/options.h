@@ -62,6 +62,8 @@
 	{"strict", NULL, "make a record of no known kind a violation", .flag = &(given)}
 /* clang-format on */
 
+#define KEYS_OR_HASHES_ONLY "--keys checks signatures and --hashes-only does not: give one of them"
+
 /* Refuse a --denied that is no level. NULL is none given. */
 static inline void
 check_denied(const char *level)

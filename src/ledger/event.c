@@ -111,7 +111,7 @@ holds_signature(const struct json *signatures)
 	const struct json *signature =
 	    json_type(signatures) == JSON_OBJECT ? json_get(signatures, "signature") : signatures;
 
-	return json_type(signature) > JSON_NULL && !json_is(signature, "");
+	return !signature_is_blank(signature);
 }
 
 static void
@@ -157,7 +157,8 @@ read_sealed(struct event_reader *reader, struct event *event, const struct json 
 }
 
 struct event
-event_read(struct event_reader *reader, const struct json *record)
+event_read_signed(struct event_reader *reader, const struct json *record,
+                  const struct keyring *keys)
 {
 	struct members members = find_members(record);
 	const struct json *chain = members.hash_chain;
@@ -178,12 +179,27 @@ event_read(struct event_reader *reader, const struct json *record)
 		      " nor a sha256: hash");
 	else
 		read_sealed(reader, &event, record, &members, hash);
+	if (keys != NULL && event.fault == NULL) {
+		struct signature_check check = {keys, &reader->tools, &reader->message, "event"};
+
+		event.signature_fault =
+		    event_signatures_check(&check, members.signatures, &event.hash);
+	}
 	return event;
 }
 
-void
-event_reader_free(struct event_reader *reader)
+struct event
+event_read(struct event_reader *reader, const struct json *record)
 {
+	return event_read_signed(reader, record, NULL);
+}
+
+void
+event_reader_free(void *scratch)
+{
+	struct event_reader *reader = scratch;
+
+	sign_tools_free(&reader->tools);
 	buf_free(&reader->message);
 	buf_free(&reader->scratch);
 	buf_free(&reader->scope_text);

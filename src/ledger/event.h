@@ -2,7 +2,7 @@
 #ifndef LEDGER_EVENT_H
 #define LEDGER_EVENT_H
 
-#include "digest/digest.h"
+#include "sign/signature.h"
 
 #define GENESIS "GENESIS"
 
@@ -24,8 +24,9 @@ struct scope {
 };
 
 struct event {
-	const char *fault; /* the policy that the record breaks by itself, or NULL */
-	bool linked;       /* it states both hashes; otherwise nothing below is set */
+	const char *fault;           /* the policy that the record breaks by itself, or NULL */
+	const char *signature_fault; /* the same, of its signature, where it has no other */
+	bool linked;                 /* it states both hashes; otherwise nothing below is set */
 	bool genesis, numbered, is_signed;
 	struct digest prev, hash; /* as stated */
 	struct digest actual;     /* where there is a fault: what the record does hash to */
@@ -39,6 +40,7 @@ struct event_reader {
 
 	struct buf scratch, scope_text, last_scope_text;
 	struct scope last_scope;
+	struct sign_tools tools;
 };
 
 /* Whether record is a GATE ledger event, or has the hash_chain of one. */
@@ -46,6 +48,11 @@ bool event_claimed(const struct json *record);
 
 struct event event_read(struct event_reader *reader, const struct json *record);
 
-void event_reader_free(struct event_reader *reader);
+/* The same; and given keys, an event with no fault has its signature checked too. */
+struct event event_read_signed(struct event_reader *reader, const struct json *record,
+                               const struct keyring *keys);
+
+/* Takes a struct event_reader, and so serves as a stage's scratch_free. */
+void event_reader_free(void *scratch);
 
 #endif

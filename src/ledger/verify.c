@@ -46,11 +46,11 @@ check_record(struct record *record)
 		return 0;
 	}
 
-	struct event event = event_read(reader, record->value);
-	if (event.is_signed && !verifier->options.hashes_only)
+	struct event event = event_read_signed(reader, record->value, verifier->options.keys);
+	if (event.is_signed && verifier->options.keys == NULL && !verifier->options.hashes_only)
 		return fault_set(record->fault,
-		                 "this event is signed, and its signature cannot be checked; "
-		                 "give --hashes-only to check hashes and links alone");
+		                 "this event is signed; give --keys to check signatures, or "
+		                 "--hashes-only to check hashes and links alone");
 	if (!event.linked && is_other_contract(record->value))
 		buf_printf(&reader->message, "; --mixed lets a GATE %s stand between events",
 		           gate_kind_name(gate_kind_of(record->value)));
@@ -75,13 +75,15 @@ follow_link(struct note *note)
 {
 	struct verifier *verifier = note->context;
 	struct observer observer = verifier->options.observer;
-	struct place place = {note->file, note->line};
 	struct span message = note->bytes;
+	struct place place = {note->file, note->line};
 	struct event event;
 
 	memcpy(&event, span_cut(&message, sizeof event).at, sizeof event);
 	verifier->summary.signed_events += event.is_signed;
 	chains_add(&verifier->chains, &event, message, place);
+	if (event.signature_fault != NULL)
+		chains_report(&verifier->chains, event.signature_fault, place, message);
 	if (event.linked && observer.event != NULL)
 		observer.event(observer.context, &event.hash, place,
 		               verifier->earlier_lines + note->line);
@@ -103,19 +105,13 @@ end_file(void *context, const char *file, const uint64_t *tally, struct fault *f
 	return 0;
 }
 
-static void
-free_reader(void *scratch)
-{
-	event_reader_free(scratch);
-}
-
 struct stage
 verifier_stage(struct verifier *verifier)
 {
 	return (struct stage){
 	    .context = verifier,
 	    .scratch_size = sizeof(struct event_reader),
-	    .scratch_free = free_reader,
+	    .scratch_free = event_reader_free,
 	    .each = check_record,
 	    .take = follow_link,
 	    .unparsed = verifier->options.excerpts ? NULL : note_torn_line,

@@ -13,6 +13,7 @@
 
 #include "digest/digest.h"
 #include "ledger/recent.h"
+#include "sign/keyring.h"
 #include "stream/finding.h"
 
 struct hashes {
@@ -33,7 +34,11 @@ struct verify_options {
 	struct hashes from;  /* events outside the input that a chain may continue */
 	struct hashes heads; /* where there are any, the chains must end on exactly these */
 	bool mixed;          /* other GATE records may stand between the events */
-	bool hashes_only;    /* pass over signatures; otherwise a signed event stops the stream */
+	bool hashes_only;    /* pass over signatures */
+
+	/* Each event must be signed by one of these. With neither, a signed event stops the stream.
+	 */
+	const struct keyring *keys;
 
 	/*
 	 * The input is any evidence, and not a whole ledger; the other options are not read. Only
@@ -51,7 +56,7 @@ struct ledger_summary {
 	struct hashes heads; /* each chain's last hash, oldest chain first; none for excerpts */
 };
 
-/* The options are copied. The hashes in them, and findings, must outlive the verifier. */
+/* The options are copied. The hashes and keys in them, and findings, must outlive the verifier. */
 struct verifier *verifier_new(const struct verify_options *options, struct findings *findings);
 
 /* As a stream's first stage it reports a line that does not parse, except in excerpts. */

@@ -7,6 +7,7 @@ static const struct {
     [CHECK_CONTRACTS] = {"contracts", "gate-validate"},
     [CHECK_LEDGER] = {"ledger", "gate-chain verify"},
     [CHECK_LINKS] = {"links", "gate-chain link"},
+    [CHECK_SIGNATURES] = {"signatures", "gate-sign verify"},
     [CHECK_EVENTS] = {"events", "gate-normalize"},
 };
 
@@ -22,11 +23,26 @@ check_command(enum check check)
 	return checks[check].command;
 }
 
+bool
+check_is_due(enum check check, const struct check_options *given)
+{
+	return check != CHECK_SIGNATURES || given->keys != NULL;
+}
+
+static bool
+may_be_empty(enum check check, const struct check_options *given)
+{
+	/* Many an honest run has no approval and no message. */
+	if (check == CHECK_SIGNATURES)
+		return true;
+	/* A run that was asked for by name must be there, whatever else may be empty. */
+	return given->allow_empty && (check != CHECK_LINKS || given->run == NULL);
+}
+
 void
 check_add_options(struct buf *sh, enum check check, struct check_options given)
 {
-	/* A run that was asked for by name must be there, whatever else may be empty. */
-	bool allow_empty = given.allow_empty && (check != CHECK_LINKS || given.run == NULL);
+	bool allow_empty = may_be_empty(check, &given);
 	bool needs_ledger = !given.allow_empty;
 	/* With no other anchor, anyone could have added the events past a checkpoint. */
 	bool covered = given.checkpoint != NULL && given.heads.count == 0;
@@ -40,10 +56,14 @@ check_add_options(struct buf *sh, enum check check, struct check_options given)
 	                                            OPTION_RUN(given.run),
 	                                            OPTION_REQUIRE_LEDGER(needs_ledger),
 	                                            {0}},
+	    [CHECK_SIGNATURES] =
+	        (const struct option[]){OPTION_KEYS(given.keys), OPTION_RUN(given.run), {0}},
 	    [CHECK_EVENTS] =
 	        (const struct option[]){OPTIONS_EVENTS(given), OPTION_RUN(given.run), {0}},
 	};
 
+	if (!check_is_due(check, &given))
+		return;
 	sh_options(sh, own[check]);
 	sh_options(sh, common);
 }

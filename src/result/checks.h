@@ -6,10 +6,10 @@
 #include "stream/finding.h"
 
 /* In the order in which they run. Those before CHECK_EVENTS say whether the evidence holds. */
-enum check { CHECK_CONTRACTS, CHECK_LEDGER, CHECK_LINKS, CHECK_EVENTS, CHECKS };
+enum check { CHECK_CONTRACTS, CHECK_LEDGER, CHECK_LINKS, CHECK_SIGNATURES, CHECK_EVENTS, CHECKS };
 
 struct check_options {
-	const char *run, *schema, *denied;
+	const char *run, *keys, *schema, *denied;
 	const char *checkpoint, *checkpoint_key, *origin;
 	struct arguments refs, from, heads, without, bundles;
 	bool no_format, hashes_only, redacted, strict, allow_empty;
@@ -19,9 +19,10 @@ struct check_options {
 #define OPTIONS_CONTRACTS(given) \
 	OPTION_SCHEMA((given).schema), OPTION_REF((given).refs), OPTION_NO_FORMAT((given).no_format)
 #define OPTIONS_LEDGER(given) \
-	OPTION_HEAD((given).heads), OPTION_HASHES_ONLY((given).hashes_only), \
-	    OPTION_FROM((given).from), OPTION_CHECKPOINT((given).checkpoint), \
-	    OPTION_CHECKPOINT_KEY((given).checkpoint_key), OPTION_ORIGIN((given).origin)
+	OPTION_KEYS((given).keys), OPTION_HEAD((given).heads), \
+	    OPTION_HASHES_ONLY((given).hashes_only), OPTION_FROM((given).from), \
+	    OPTION_CHECKPOINT((given).checkpoint), OPTION_CHECKPOINT_KEY((given).checkpoint_key), \
+	    OPTION_ORIGIN((given).origin)
 #define OPTIONS_LINKS(given) \
 	OPTION_WITHOUT((given).without), OPTION_BUNDLE((given).bundles), \
 	    OPTION_REDACTED((given).redacted)
@@ -37,6 +38,9 @@ const char *check_name(enum check check);
 
 /* The filter that makes the check, with its subcommand. */
 const char *check_command(enum check check);
+
+/* Whether the given options call for the check. */
+bool check_is_due(enum check check, const struct check_options *given);
 
 /* Add, as words of sh, those of the given options that concern the check. */
 void check_add_options(struct buf *sh, enum check check, struct check_options given);

@@ -43,8 +43,12 @@ parse(int argc, char **argv)
 static const char *
 refusal(void)
 {
-	if (given.heads.count == 0 && given.checkpoint == NULL && !given.hashes_only)
-		return "anyone can reseal a ledger: give --head with a hash that you trust, "
+	if (given.keys != NULL && given.hashes_only)
+		return KEYS_OR_HASHES_ONLY;
+	if (given.keys == NULL && given.heads.count == 0 && given.checkpoint == NULL &&
+	    !given.hashes_only)
+		return "anyone can reseal a ledger: give --keys, --head with a hash that you "
+		       "trust, "
 		       "--checkpoint, or --hashes-only if consistency is enough";
 	return NULL;
 }
@@ -234,6 +238,8 @@ take_checks(char *statuses)
 
 	result.audit.valid = input_is_unchanged();
 	for (enum check check = 0; check < CHECKS; check++) {
+		if (!check_is_due(check, &given))
+			continue;
 		char *start = statuses;
 		long status = strtol(start, &statuses, 10);
 		bool clean = take_check(check, statuses != start ? status : -1, &causes);

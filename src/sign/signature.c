@@ -1,4 +1,5 @@
 #include "sign/signature.h"
+#include "base/memory.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "sign/base64.h"
@@ -60,12 +61,6 @@ signature_write(struct buf *out, const struct signer *signer, struct sign_tools 
 	return 0;
 }
 
-static bool
-is_blank(const struct json *value)
-{
-	return json_type(value) <= JSON_NULL || json_is(value, "");
-}
-
 /* Add a cause that has a value of the record between its two halves. */
 static void
 quote(struct buf *why, const char *before, const struct json *value, const char *after)
@@ -80,7 +75,7 @@ find_key(const struct signature_check *check, const struct json *id)
 {
 	const struct key *key = keyring_find(check->keys, json_text(id, &check->tools->text));
 
-	if (is_blank(id))
+	if (signature_is_blank(id))
 		buf_printf(check->why, "unknown key: the %s's signature names no key", check->what);
 	else if (key == NULL)
 		quote(check->why, "unknown key: --keys has no key with the id ", id, "");
@@ -92,7 +87,7 @@ signature_check(const struct signature_check *check, struct stated_signature sta
 {
 	struct sign_tools *tools = check->tools;
 
-	if (is_blank(stated.signature)) {
+	if (signature_is_blank(stated.signature)) {
 		buf_printf(check->why, "unsigned %s: its signature is %s", check->what,
 		           stated.signature != NULL ? "empty" : "absent");
 		return "gate.sign.unsigned";
@@ -121,13 +116,24 @@ signature_check(const struct signature_check *check, struct stated_signature sta
 	return signature_mismatch;
 }
 
+/* What is around an event's hash when it is signed. We write the first, as gate-python does. */
+static const struct spelling {
+	const char *before, *after;
+} spellings[] = {{"{\"event_hash\":\"", "\"}"}, {"", ""}, {"\"", "\""}};
+
 static void
-spell_event(struct buf *bytes, const struct digest *hash, bool bare)
+spell_event(struct buf *bytes, const struct digest *hash, size_t spelling)
 {
 	bytes->len = 0;
-	buf_string(bytes, bare ? "" : "{\"event_hash\":\"");
+	buf_string(bytes, spellings[spelling].before);
 	digest_write(bytes, hash);
-	buf_string(bytes, bare ? "" : "\"}");
+	buf_string(bytes, spellings[spelling].after);
+}
+
+void
+event_spell(struct sign_tools *tools, const struct digest *hash)
+{
+	spell_event(&tools->bytes, hash, 0);
 }
 
 int
@@ -143,7 +149,7 @@ event_signatures_write(struct buf *out, const struct signer *signer, struct sign
 	buf_string(out, ",\"algorithm\":\"");
 	buf_string(out, algorithm_name(key_algorithm(signer->key)));
 	buf_string(out, "\",\"signature\":");
-	spell_event(&tools->bytes, hash, false);
+	event_spell(tools, hash);
 	int status = signature_write(out, signer, tools, fault);
 	buf_char(out, '}');
 	return status;
@@ -159,15 +165,14 @@ event_signatures_check(const struct signature_check *check, const struct json *s
 	struct sign_tools *tools = check->tools;
 	size_t said = check->why->len;
 
-	spell_event(&tools->bytes, hash, tools->bare_hash);
-	const char *policy = signature_check(check, stated);
-	if (policy != signature_mismatch)
-		return policy;
+	for (size_t tried = 0; tried < COUNT_OF(spellings); tried++) {
+		check->why->len = said;
+		spell_event(&tools->bytes, hash, tools->spelling);
+		const char *policy = signature_check(check, stated);
 
-	check->why->len = said;
-	spell_event(&tools->bytes, hash, !tools->bare_hash);
-	policy = signature_check(check, stated);
-	if (policy == NULL)
-		tools->bare_hash = !tools->bare_hash;
-	return policy;
+		if (policy != signature_mismatch)
+			return policy;
+		tools->spelling = (tools->spelling + 1) % COUNT_OF(spellings);
+	}
+	return signature_mismatch;
 }

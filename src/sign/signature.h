@@ -22,7 +22,7 @@ void signer_free(struct signer *signer);
 struct sign_tools {
 	struct key_contexts contexts;
 	struct buf bytes, signature, text;
-	bool bare_hash; /* which spelling of an event's hash to try first */
+	size_t spelling; /* of an event's hash: the one that held last is tried first */
 };
 
 /* Takes a struct sign_tools, and so serves as a stage's scratch_free. */
@@ -36,6 +36,13 @@ int signature_write(struct buf *out, const struct signer *signer, struct sign_to
 struct stated_signature {
 	const struct json *key_id, *algorithm, *signature;
 };
+
+/* Absent, null or empty: how GATE spells none. */
+static inline bool
+signature_is_blank(const struct json *value)
+{
+	return json_type(value) <= JSON_NULL || json_is(value, "");
+}
 
 /* What a check needs, and where it puts its cause. */
 struct signature_check {
@@ -53,6 +60,9 @@ const char *signature_check(const struct signature_check *check, struct stated_s
 
 /* The one policy that other bytes might lift. Compare the pointer. */
 extern const char signature_mismatch[];
+
+/* Put the bytes to sign for an event of this hash in tools. */
+void event_spell(struct sign_tools *tools, const struct digest *hash);
 
 /*
  * Add the value of a ledger event's signatures, for its hash: GATE's block of empty strings where
