@@ -92,7 +92,7 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 
 @test "CRLF, a BOM, outer empty lines and a missing last newline change nothing" {
 	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' note; } >windows
-	{ echo && cat note && echo; } >spaced
+	{ echo && cat note && printf '\n  \n'; } >spaced
 	printf %s "$(cat note)" >unended
 	for saved in windows spaced unended; do
 		holds --checkpoint $saved --checkpoint-key log.pem l

@@ -56,8 +56,9 @@ lines_load(struct lines *lines, struct buf *text, const char *file, struct fault
 	buf_free(&saved);
 	if (status < 0)
 		return -1;
-	while (text->len > 1 && text->at[text->len - 2] == '\n')
+	while (text->len > 0 && ascii_among(text->at[text->len - 1], " \n"))
 		text->len--;
+	buf_char(text, '\n');
 	*lines = (struct lines){buf_view(text), fault};
 	size_t skipped = span_cut_among(&lines->rest, "\n").len;
 

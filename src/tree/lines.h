@@ -12,7 +12,7 @@ struct lines {
 
 /*
  * Read a file into text, as it was signed: with no BOM, no CR before a newline, no empty line at
- * either end, and a last newline. Returns 0, or -1 with *fault set.
+ * the start, and just a newline at the end. Returns 0, or -1 with *fault set.
  */
 int lines_load(struct lines *lines, struct buf *text, const char *file, struct fault *fault);
 
