@@ -171,3 +171,16 @@ gate-chain: the checkpoint of $ORIGIN covers 7 events" ]
 	run -1 agent-gate-verify "${AGAINST[@]}" --head "$(gate-chain head e/ledger.jsonl)" e/*
 	[[ $output == *gate.chain.checkpoint-cut* ]]
 }
+
+@test "agent-gate-verify lets signatures anchor the events past a checkpoint" {
+	cp -r "$TOP/examples/evidence-chain/evidence" e
+	mkdir keys && cp log.pem keys
+	checkpoint --allow-empty /dev/null >note
+	run -1 agent-gate-verify "${AGAINST[@]}" --keys keys e/*
+	gate-sign sign --key log.key --key-id log e/ledger.jsonl >signed
+	mv signed e/ledger.jsonl
+	run -0 agent-gate-verify "${AGAINST[@]}" --keys keys e/*
+	checkpoint e/ledger.jsonl >note
+	run -0 agent-gate-verify "${AGAINST[@]}" --hashes-only e/*
+	run -1 agent-gate-verify "${AGAINST[@]}" --keys keys --allow-empty /dev/null
+}
