@@ -201,6 +201,14 @@ finds() {
 	done
 }
 
+@test "a wait for approval holds with neither responses nor a trace" {
+	evidence waited
+	sed -i -e /\"outputs\"/d -e /\"steps\"/d in
+	holds --without response --without trace
+	edit 4 '.decision.action = "deny"'
+	finds "4 unapproved" --without response --without trace
+}
+
 @test "--without response, a call that ran still needs its approval" {
 	evidence allow
 	edit 2 '.result.obligations = [{type: "hitl_approval", required: true}]'
@@ -208,6 +216,38 @@ finds() {
 	finds "2 unapproved" --without response
 	edit 4 '.steps += [.steps[0] | {step_index: 2, step_type: "hitl_gate", ledger_event_id}]'
 	finds "2 unapproved" --without response
+}
+
+@test "an approver may ask for more before approving" {
+	evidence approved
+	jq -c 'select(.approval_id) | .approval_id = "asked" | .evidence.ledger_event_id = "noted" |
+		.decision.action = "request_more_info"' in >added
+	jq -c 'select(.governed_action.action_type == "hitl.decision") | .ledger_event_id = "noted" |
+		.references.hitl_approval_id = "asked"' in >>added
+	cat added >>in
+	holds
+}
+
+@test "an event of no stated type is a tool call, and breaker and lifecycle events need nothing" {
+	evidence allow
+	for type in breaker.trigger agent.lifecycle; do
+		jq -c --arg type $type 'select(.references) | .ledger_event_id = $type |
+			.governed_action = {action_type: $type} | .references.policy_decision_id = "none"' in
+	done >added
+	cat added >>in
+	edit 4 'del(.governed_action)'
+	holds
+	edit 6 'del(.governed_action)'
+	finds "6 missing-decision"
+}
+
+@test "a run may have several traces, each of its own trace_id" {
+	evidence allow
+	id=$(jq -rn input.run_id in)
+	python3 "$TOP/t/evidence.py" 2 allow | jq -c --arg id "$id" '.run_id = $id' >>in
+	holds --run "$id"
+	sed -i s/trace-2/trace-1/ in
+	finds "10 duplicate-trace"
 }
 
 @test "an obligation that the response lists cannot be dropped from the decision" {

@@ -134,6 +134,17 @@ mark_event_of(struct join *join, const struct fact *step)
 		*marks |= MARK_RAN;
 }
 
+/* With no step to show which event ends a call, it is the one that names an approval. */
+static void
+mark_call_of(struct join *join, const struct fact *event)
+{
+	const struct fact *decision = named_by(join, event, FIELD_DECISION);
+
+	if (decision != NULL && sort_of(join, event).action == ON_TOOL &&
+	    event->own[FIELD_APPROVAL] != 0)
+		call_of(join, decision)->ended = true;
+}
+
 /* Whether an event records only a wait for approval, and not the call's end. */
 static bool
 is_interim(const struct join *join, const struct fact *event)
@@ -315,6 +326,8 @@ join_facts(const struct facts *facts, unsigned without, struct findings *finding
 	check_each(&join, CLAIM_RESPONSE, check_response);
 	check_each(&join, CLAIM_APPROVAL, check_approval);
 	check_each(&join, CLAIM_STEP, mark_event_of);
+	if (without & WITHOUT_TRACE)
+		check_each(&join, CLAIM_EVENT, mark_call_of);
 	check_each(&join, CLAIM_STEP, check_step);
 	check_each(&join, CLAIM_EVENT, check_event);
 	check_each(&join, CLAIM_REQUEST, check_named_approval);

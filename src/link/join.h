@@ -16,7 +16,7 @@ struct call {
 	uint8_t permission;                      /* enum permission: how near that is */
 	bool logged : 1,
 	    waited : 1;             /* it has any event of its action; one of a wait for approval */
-	bool traced : 1, ended : 1; /* it has any step; one of a tool call */
+	bool traced : 1, ended : 1; /* it has any step; a record of its end */
 };
 
 enum mark {
