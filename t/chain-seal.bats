@@ -54,7 +54,7 @@ sha() {
 }
 
 @test "--reseal replaces the members where they stand, and drops signatures" {
-	echo '{"signatures":{"signature":"x"},"a":1,"hash_chain":7,"b":2}' | gate-chain seal --reseal >l
+	echo '{"signatures":{"signature":"x"},"a":1,"hash_chain":{},"b":2}' | gate-chain seal --reseal >l
 	[[ $(<l) == "{$UNSIGNED"',"a":1,"hash_chain":{"prev_event_hash":"GENESIS",'*'},"b":2,"sequence_number":1}' ]]
 	holds l
 	ledger a 5 >l

@@ -6,10 +6,13 @@
 int
 seal_main(int argc, char **argv)
 {
+	struct signer signer = {0};
 	struct sealer sealer = {0};
 	struct stream stream = {.shape = STREAM_RECORDS, .stages = {sealer_stage(&sealer)}};
 	const struct option options[] = {
-	    {"reseal", NULL, "replace the seal that a record has already", .flag = &sealer.reseal},
+	    OPTION_KEY(signer.file),
+	    OPTION_KEY_ID(signer.id),
+	    OPTION_RESEAL(sealer),
 	    OPTION_JOBS(stream),
 	    {0},
 	};
@@ -21,7 +24,10 @@ seal_main(int argc, char **argv)
 	};
 
 	stream.files = options_parse(&command, argc, argv);
+	signer_load_or_die(&signer);
+	sealer.signing = (struct signing){.signer = &signer, .threads = stream_threads(&stream)};
 	stream_run_or_die(&stream);
 	sealer_free(&sealer);
+	signer_free(&signer);
 	return output_close(EXIT_HOLDS);
 }

@@ -6,6 +6,7 @@ main(int argc, char **argv)
 {
 	static const struct subcommand subcommands[] = {
 	    {"seal", "chain records into a ledger", seal_main},
+	    {"append", "seal records onto a ledger file that writers share", append_main},
 	    {"verify", "recompute a ledger's hashes and links", verify_main},
 	    {"head", "check a ledger, and print each chain's last hash", head_main},
 	    {"link", "follow the evidence chain across records", link_main},

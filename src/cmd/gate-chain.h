@@ -7,12 +7,19 @@
 #include "tree/anchor.h"
 
 int seal_main(int argc, char **argv);
+int append_main(int argc, char **argv);
 int verify_main(int argc, char **argv);
 int head_main(int argc, char **argv);
 int link_main(int argc, char **argv);
 int checkpoint_main(int argc, char **argv);
 int prove_main(int argc, char **argv);
 int check_proof_main(int argc, char **argv);
+
+#define OPTION_RESEAL(sealer) \
+	{ \
+		"reseal", NULL, "replace the seal that a record has already", \
+		    .flag = &(sealer).reseal \
+	}
 
 /* A ledger to check, as a command line describes it. */
 struct ledger_check {

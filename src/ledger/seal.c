@@ -3,6 +3,7 @@
  * alone allows, on any thread; completing fills in the three members, in order.
  */
 #include "ledger/seal.h"
+#include "base/memory.h"
 #include "base/output.h"
 #include "ledger/event.h"
 #include "json/parse.h"
@@ -17,7 +18,7 @@ static const struct span seal_keys[SEAL_MEMBERS] = {
 };
 
 /* More than the three members' values take. */
-enum { SEAL_BYTES = 512 };
+enum { SEAL_BYTES = 512 + SIGNATURES_MAX_BYTES };
 
 /*
  * Three texts follow a draft: the canonical members between hash_chain and sequence_number, those
@@ -50,6 +51,53 @@ find_seal(const struct json *object)
 		if (seal_member_of(member) != SEAL_MEMBERS)
 			return member;
 	return NULL;
+}
+
+static bool
+is_ledger_key(struct span key)
+{
+	static const char *const keys[] = {"prev_event_hash", "event_hash", "signing_key_id",
+	                                   "algorithm",       "signature",  "timestamp_authority"};
+
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		if (span_is(key, keys[i]))
+			return true;
+	return false;
+}
+
+/* Whether one of the three members holds what a ledger keeps there, and not the record's own data.
+ */
+static bool
+is_replaceable(const struct json *object, const struct json *member)
+{
+	if (json_type(member) == JSON_NULL)
+		return true;
+	if (seal_member_of(member) == SEQUENCE_NUMBER)
+		return json_type(member) == JSON_NUMBER;
+	json_each (inner, member)
+		if (json_type(member) == JSON_OBJECT && !is_ledger_key(json_key(inner)))
+			return event_claimed(object) && (seal_member_of(member) == HASH_CHAIN ||
+			                                 json_get(member, "signature") != NULL);
+	return json_type(member) == JSON_OBJECT;
+}
+
+/* Returns 0 where the members that the object has of the three may go, or -1 with a cause. */
+static int
+check_resealing(const struct json *object, bool reseal, struct fault *fault)
+{
+	json_each (member, object) {
+		enum seal_member which = seal_member_of(member);
+
+		if (which != SEAL_MEMBERS && !is_replaceable(object, member))
+			return fault_set(fault,
+			                 "the record's own %s would be lost by sealing; keep the "
+			                 "record beside the ledger, or nest it in another object",
+			                 seal_keys[which].at);
+	}
+	if (reseal)
+		return 0;
+	return fault_set(fault, "the record has %s already; --reseal replaces it",
+	                 seal_keys[seal_member_of(find_seal(object))].at);
 }
 
 static enum canon_status
@@ -131,9 +179,8 @@ draft_event(struct buf *out, const struct json *object, bool reseal, struct faul
 	struct draft draft = {0};
 	size_t start = out->len;
 
-	if (seal != NULL && !reseal)
-		return fault_set(fault, "the record has %s already; --reseal replaces it",
-		                 seal_keys[seal_member_of(seal)].at);
+	if (seal != NULL && check_resealing(object, reseal, fault) < 0)
+		return -1;
 	if (object->len > JSON_MAX_BYTES - SEAL_BYTES)
 		return fault_set(fault, "sealed, the record would be too large to read again");
 
@@ -163,7 +210,7 @@ write_head(struct buf *out, const struct chain_tip *tip)
 
 static void
 write_member(struct buf *out, enum seal_member member, const struct chain_tip *before,
-             const struct chain_tip *after)
+             const struct chain_tip *after, struct signing *signing)
 {
 	if (member == SEQUENCE_NUMBER) {
 		buf_number(out, after->sequence);
@@ -173,14 +220,16 @@ write_member(struct buf *out, enum seal_member member, const struct chain_tip *b
 		buf_string(out, "\",\"event_hash\":\"");
 		write_head(out, after);
 		buf_string(out, "\"}");
+	} else if (signing != NULL) {
+		signing_add(signing, out->len, &after->head);
 	} else {
-		buf_string(out,
-		           "{\"signing_key_id\":\"\",\"algorithm\":\"ES256\",\"signature\":\"\"}");
+		(void)event_signatures_write(out, NULL, NULL, &after->head, NULL);
 	}
 }
 
+/* With signing, the value of signatures is left for that to fill in. */
 static void
-complete_event(struct buf *out, struct span rest, struct chain_tip *tip)
+complete_event(struct buf *out, struct span rest, struct chain_tip *tip, struct signing *signing)
 {
 	struct chain_tip next = {.started = true, .sequence = tip->sequence + 1};
 	size_t start = out->len, written = 0;
@@ -198,7 +247,7 @@ complete_event(struct buf *out, struct span rest, struct chain_tip *tip)
 	for (const struct hole *hole = draft.holes; hole < draft.holes + SEAL_MEMBERS; hole++) {
 		buf_span(out, span_cut(&rest, hole->offset - written));
 		written = hole->offset;
-		write_member(out, hole->member, tip, &next);
+		write_member(out, hole->member, tip, &next, signing);
 	}
 	buf_span(out, rest);
 	*tip = next;
@@ -214,40 +263,71 @@ seal_object(struct buf *out, const struct json *object, struct chain_tip *tip, s
 		                 json_type_name(object));
 	int status = draft_event(&draft, object, false, fault);
 	if (status == 0)
-		complete_event(out, buf_view(&draft), tip);
+		complete_event(out, buf_view(&draft), tip, NULL);
 	buf_free(&draft);
+	return status;
+}
+
+int
+sealer_draft(const struct sealer *sealer, struct record *record)
+{
+	if (record_require_object(record) < 0)
+		return -1;
+	return draft_event(record->out, record->value, sealer->reseal, record->fault);
+}
+
+void
+sealer_add(struct sealer *sealer, struct span draft)
+{
+	complete_event(&sealer->lines, draft, &sealer->tip,
+	               sealer_signs(sealer) ? &sealer->signing : NULL);
+}
+
+int
+sealer_take(struct sealer *sealer, struct span *lines, struct fault *fault)
+{
+	int status = signing_fill(&sealer->signing, &sealer->lines, fault);
+
+	*lines = buf_view(&sealer->lines);
+	sealer->lines.len = 0;
 	return status;
 }
 
 static int
 draft_record(struct record *record)
 {
-	const struct sealer *sealer = record->context;
-
-	if (record_require_object(record) < 0)
-		return -1;
-	return draft_event(record->out, record->value, sealer->reseal, record->fault);
+	return sealer_draft(record->context, record);
 }
 
 static int
-write_event(struct note *note)
+add_event(struct note *note)
 {
-	struct sealer *sealer = note->context;
+	sealer_add(note->context, note->bytes);
+	return 0;
+}
 
-	sealer->line.len = 0;
-	complete_event(&sealer->line, note->bytes, &sealer->tip);
-	output(buf_view(&sealer->line));
+static int
+write_events(void *sealer, bool stalled, struct fault *fault)
+{
+	struct span lines;
+
+	(void)stalled;
+	if (sealer_take(sealer, &lines, fault) < 0)
+		return -1;
+	output(lines);
 	return 0;
 }
 
 struct stage
 sealer_stage(struct sealer *sealer)
 {
-	return (struct stage){.context = sealer, .each = draft_record, .take = write_event};
+	return (struct stage){
+	    .context = sealer, .each = draft_record, .take = add_event, .flush = write_events};
 }
 
 void
 sealer_free(struct sealer *sealer)
 {
-	buf_free(&sealer->line);
+	signing_free(&sealer->signing);
+	buf_free(&sealer->lines);
 }

@@ -5,7 +5,7 @@
 #ifndef LEDGER_SEAL_H
 #define LEDGER_SEAL_H
 
-#include "digest/digest.h"
+#include "ledger/signing.h"
 #include "stream/stream.h"
 
 /* Where a chain has got to. Zeroed, it has no event yet. */
@@ -22,12 +22,28 @@ struct chain_tip {
 int seal_object(struct buf *out, const struct json *object, struct chain_tip *tip,
                 struct fault *fault);
 
-/* Zeroed, it starts a chain and refuses a record that has one of the three members already. */
+/* Zeroed, it starts an unsigned chain and refuses a record that has one of the three members. */
 struct sealer {
 	struct chain_tip tip;
-	bool reseal; /* replace those members, where they stand */
-	struct buf line;
+	bool reseal; /* replace those members, where they stand, if they are a ledger's */
+	struct signing signing;
+	struct buf lines;
 };
+
+static inline bool
+sealer_signs(const struct sealer *sealer)
+{
+	return sealer->signing.signer != NULL && sealer->signing.signer->key != NULL;
+}
+
+/* For a stage's each: write a draft, which is all of the event that does not depend on the tip. */
+int sealer_draft(const struct sealer *sealer, struct record *record);
+
+/* Make a draft the event after the tip, and move the tip on to it. */
+void sealer_add(struct sealer *sealer, struct span draft);
+
+/* Sign and hand over the events added, until the next is. Returns 0, or -1 with a cause. */
+int sealer_take(struct sealer *sealer, struct span *lines, struct fault *fault);
 
 /* A stage that writes each record, sealed, to standard output. */
 struct stage sealer_stage(struct sealer *sealer);

@@ -208,6 +208,7 @@ batch_fill(struct batch *batch, struct workbench *bench)
 	*batch = (struct batch){.out = batch->out,
 	                        .file = chunk->file,
 	                        .input_bytes = chunk->text.len,
+	                        .stalled = chunk->stalled,
 	                        .ends_file = chunk->ends_file,
 	                        .fault.file = chunk->file};
 	batch->out.len = 0;
@@ -270,7 +271,7 @@ batch_deliver(const struct batch *batch, const struct stream *stream, struct tal
 
 		for (size_t j = 0; j < STREAM_TALLIES; j++)
 			file_tallies->of[i][j] += batch->tallies.of[i][j];
-		if (stage->flush != NULL && stage->flush(stage->context, fault) < 0)
+		if (stage->flush != NULL && stage->flush(stage->context, batch->stalled, fault) < 0)
 			return -1;
 	}
 	if (batch->failed) {

@@ -14,7 +14,7 @@ struct batch {
 	struct tallies tallies;
 	const char *file;
 	size_t input_bytes;
-	bool ends_file;
+	bool stalled, ends_file;
 	bool failed; /* after all that out holds, with the fault below */
 	struct fault fault;
 };

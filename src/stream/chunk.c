@@ -40,8 +40,10 @@ fill(struct chunker *chunker, struct chunk *chunk)
 			continue;
 		}
 		size_t cut = frame_cut(&chunker->frame, text, room > 0);
-		if (cut > 0)
+		if (cut > 0 || (room > 0 && chunker->flowing)) {
+			chunk->stalled = room > 0;
 			return cut;
+		}
 		if (text->len > JSON_MAX_BYTES + CHUNK_BYTES) {
 			refuse_oversize(chunker, chunk);
 			break;
@@ -111,7 +113,7 @@ chunk_next(struct chunker *chunker, struct chunk *chunk)
 	chunk->line = chunker->place.line;
 	chunk->column = chunker->place.column;
 	chunk->starts_in_array = chunker->frame.cut_in_array;
-	chunk->ends_file = chunk->failed = false;
+	chunk->stalled = chunk->ends_file = chunk->failed = false;
 	chunk->storage.len = 0;
 	buf_span(&chunk->storage, buf_view(&chunker->rest));
 
@@ -127,6 +129,7 @@ chunk_next(struct chunker *chunker, struct chunk *chunk)
 	if (chunker->at_file_start)
 		chunk->text = without_bom(chunk->text);
 	chunker->at_file_start = false;
+	chunker->flowing = !chunk->stalled && !chunk->ends_file;
 	chunk->ends_in_array = chunker->frame.cut_in_array && !chunk->ends_file;
 	if (!chunk->ends_file)
 		fault_advance(&chunker->place, chunk->text);

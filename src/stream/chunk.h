@@ -17,6 +17,7 @@ struct chunk {
 	bool starts_in_array;  /* after a comma between the records of a top-level array */
 	bool ends_in_array;
 	bool translated;
+	bool stalled; /* no more input was ready; text may then be empty */
 	bool ends_file;
 	bool failed; /* after text, reading failed with the fault below */
 	struct fault fault;
@@ -30,6 +31,7 @@ struct chunker {
 
 	size_t files_begun;
 	bool reading, finished, at_file_start;
+	bool flowing; /* the last chunk was of this file, and not stalled */
 	struct input input;
 	struct frame frame;
 	struct buf rest;    /* what followed the last cut */

@@ -222,13 +222,20 @@ worker_at(struct run *run, size_t index)
 	return worker;
 }
 
+size_t
+stream_threads(const struct stream *stream)
+{
+	size_t jobs = stream->jobs > 0 ? (size_t)stream->jobs : count_cores();
+
+	return jobs < MAX_THREADS ? jobs : MAX_THREADS;
+}
+
 int
 stream_run(const struct stream *stream, struct fault *fault)
 {
-	size_t jobs = stream->jobs > 0 ? (size_t)stream->jobs : count_cores();
 	struct run run = {
 	    .stream = stream,
-	    .jobs = jobs < MAX_THREADS ? jobs : MAX_THREADS,
+	    .jobs = stream_threads(stream),
 	    .reading = PTHREAD_MUTEX_INITIALIZER,
 	    .chunker.stream = stream,
 	    .worker_count = 1,

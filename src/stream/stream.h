@@ -62,8 +62,11 @@ struct stage {
 	 */
 	int (*unparsed)(struct record *record, struct span line);
 
-	/* Optional, in order with take: after each chunk, and so before input can block. */
-	int (*flush)(void *context, struct fault *fault);
+	/*
+	 * Optional, in order with take: after each chunk. Before the loop waits for more of a file,
+	 * it is called with stalled set, so work may be put off until then.
+	 */
+	int (*flush)(void *context, bool stalled, struct fault *fault);
 
 	/* Optional, in order with take: after each file, an empty one too, with its tallies. */
 	int (*file_end)(void *context, const char *file, const uint64_t *tally,
@@ -93,6 +96,9 @@ struct stream {
 	{ \
 		"jobs", "N", "use N threads (default: one a core)", 'j', .number = &(stream).jobs \
 	}
+
+/* How many threads the stream may use. */
+size_t stream_threads(const struct stream *stream);
 
 /* Returns 0 once all input is read and taken, or -1 with the first failure in *fault. */
 int stream_run(const struct stream *stream, struct fault *fault);
