@@ -52,7 +52,7 @@ second_run() {
 
 @test "a ledger needs an anchor, or the word that consistency is enough" {
 	verify 2 all
-	lacks 'give --head'
+	lacks 'give --keys, --head'
 	has audit_valid false
 	verify 1 --head "$(echo 1 | gate-hash)" all
 	has audit_valid false
