@@ -224,7 +224,7 @@ ledger_open_rotated(const char *name, struct fault *fault)
 int
 ledger_settle_rotated(int fd, const char *name, off_t *size, struct fault *fault)
 {
-	struct stat status;
+	struct stat status = {0};
 
 	if (lock(fd, LOCK_SH, name, &status, fault) < 0)
 		return -1;
