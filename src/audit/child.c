@@ -14,7 +14,12 @@
 #include "audit/relay.h"
 #include "base/output.h"
 
-enum { LINGER_MILLISECONDS = 500, PIECE_BYTES = 1 << 17, EXIT_NOT_STARTED = 127 };
+enum {
+	LINGER_MILLISECONDS = 500,
+	RECHECK_MILLISECONDS = 1000,
+	PIECE_BYTES = 1 << 17,
+	EXIT_NOT_STARTED = 127
+};
 
 /* SIGCHLD writes to this pipe, so that one poll waits for both output and the command's end. */
 static int wake[2] = {-1, -1};
@@ -158,8 +163,8 @@ receive_backlog(struct child *child)
 	}
 }
 
-/* Wait for output and receive it. Returns whether a child of ours has changed state. */
-static bool
+/* Wait for output and receive it. It also returns when a child of ours changes state. */
+static void
 receive_ready(struct child *child, int milliseconds)
 {
 	struct pollfd watched[] = {{.fd = child->pipes[CHANNEL_OUT], .events = POLLIN},
@@ -172,7 +177,8 @@ receive_ready(struct child *child, int milliseconds)
 	for (enum channel channel = 0; channel < CHANNELS; channel++)
 		if (watched[channel].revents != 0)
 			receive_piece(child, channel);
-	return watched[CHANNELS].revents != 0 && read(wake[0], notes, sizeof notes) > 0;
+	if (watched[CHANNELS].revents != 0)
+		(void)!read(wake[0], notes, sizeof notes);
 }
 
 void
@@ -180,10 +186,12 @@ child_wait(struct child *child)
 {
 	siginfo_t end = {0};
 
-	while (end.si_pid == 0)
-		if (receive_ready(child, -1) &&
-		    waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOHANG | WNOWAIT) < 0)
+	/* SIGCHLD only makes this prompt: a signal that is held up must not hang the run. */
+	while (end.si_pid == 0) {
+		receive_ready(child, RECHECK_MILLISECONDS);
+		if (waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOHANG | WNOWAIT) < 0)
 			die("cannot wait for %s: %s", child->argv[0], strerror(errno));
+	}
 	relay_stop();
 	waitpid(child->pid, NULL, 0);
 	child->signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
