@@ -73,11 +73,12 @@ quote(struct buf *why, const char *before, const struct json *value, const char 
 static const struct key *
 find_key(const struct signature_check *check, const struct json *id)
 {
-	const struct key *key = keyring_find(check->keys, json_text(id, &check->tools->text));
-
-	if (signature_is_blank(id))
+	if (signature_is_blank(id)) {
 		buf_printf(check->why, "unknown key: the %s's signature names no key", check->what);
-	else if (key == NULL)
+		return NULL;
+	}
+	const struct key *key = keyring_find(check->keys, json_text(id, &check->tools->text));
+	if (key == NULL)
 		quote(check->why, "unknown key: --keys has no key with the id ", id, "");
 	return key;
 }
