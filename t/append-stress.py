@@ -84,7 +84,7 @@ def injected(start, count, injections):
     if start:
         with open("ledger", "wb") as ledger:
             ledger.write(start)
-    command = ["strace", "-o", "trace"] + [f"-einject={one}" for one in injections]
+    command = ["strace", "-y", "-o", "trace"] + [f"-einject={one}" for one in injections]
     with open("input", "rb") as source:
         # The leak checker cannot run under strace.
         options = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
@@ -92,10 +92,11 @@ def injected(start, count, injections):
                              text=True, env={**os.environ, "ASAN_OPTIONS": options})
     with open("trace") as trace:
         calls = trace.read()
-    failed = re.search(rf"^{injections[0].split(':')[0]}\((\d+).*INJECTED", calls, re.M)
+    failed = re.search(rf"^{injections[0].split(':')[0]}\(\d+<([^>]*).*INJECTED", calls, re.M)
     least, most = 0, count
     if run.returncode == 0:
-        assert not failed or failed[1] == "2", (injections, failed[0])
+        # Only a message may fail unpunished, or a write of a sanitizer's own.
+        assert not failed or not failed[1].startswith(os.getcwd()), (injections, failed[0])
         least = count
     elif run.returncode == 2:
         least = int(re.search(r"(\d+) records? w\w+ appended", run.stderr)[1])
