@@ -33,7 +33,8 @@ gate-chain: not proven: a cut tail shows only against --head or --checkpoint' ]
 		jq -c "if .n == 2 then $edit else . end" l >edited
 		both_fail sign.unsigned@2 edited
 	done
-	for edit in '= 7' '+= "!"' '= " " + .signatures.signature' '= "AB"' '= "A"' '= "===="' '= "A-A+"'; do
+	for edit in '= 7' '+= "!"' '= " " + .signatures.signature' '= "AB"' '= "A"' '= "===="' '= "A-A+"' \
+		'= "AA==AAAA"' '= "AAA AAAA"' '= "    AAAA"' '= "AAAA===="' '= "AA="'; do
 		jq -c "if .n == 2 then .signatures.signature $edit else . end" l >edited
 		both_fail sign.damaged@2 edited
 	done
