@@ -49,37 +49,24 @@ base64_write(struct buf *out, struct span bytes, int form)
 		buf_span(out, encode_piece(digits, cut_piece(&bytes, PIECE_BYTES), form));
 }
 
-static bool
-has(struct span text, char c)
-{
-	return memchr(text.at, c, text.len) != NULL;
-}
-
-/* libcrypto takes "=" anywhere and passes over stray bits, so the last group is spelled again. */
+/* libcrypto passes over white space and stray bits, so the bytes must spell the text again. */
 static bool
 decode_piece(struct buf *out, struct span text, int form, bool last)
 {
-	char digits[PIECE_ROOM], *to = buf_reserve(out, PIECE_BYTES);
-	size_t groups = (text.len + 3) / 4;
-	struct span bare = text;
+	char digits[PIECE_ROOM], *bytes = buf_reserve(out, PIECE_BYTES);
+	size_t len = text.len, padded = (len + 3) / 4 * 4;
 
-	while (last && bare.len > 4 * groups - 2 && bare.at[bare.len - 1] == '=')
-		bare.len--;
-	if (has(bare, '=') || ((form & BASE64_URL) && (has(bare, '+') || has(bare, '/'))))
+	while (last && len > 0 && text.at[len - 1] == '=')
+		len--;
+	memcpy(digits, text.at, len);
+	respell(digits, len, "-_", "+/");
+	memset(digits + len, 'A', padded - len);
+	if (EVP_DecodeBlock((unsigned char *)bytes, (unsigned char *)digits, (int)padded) !=
+	    (int)(padded / 4 * 3))
 		return false;
-	memcpy(digits, bare.at, bare.len);
-	if (form & BASE64_URL)
-		respell(digits, bare.len, "-_", "+/");
-	memset(digits + bare.len, 'A', 4 * groups - bare.len);
-	if (EVP_DecodeBlock((unsigned char *)to, (unsigned char *)digits, (int)(4 * groups)) !=
-	    (int)(3 * groups))
-		return false;
-
-	struct span bytes = {to, bare.len * 3 / 4};
-	out->len += bytes.len;
-	span_cut(&bytes, 3 * (groups - 1));
-	span_cut(&text, 4 * (groups - 1));
-	return span_equal(text, encode_piece(digits, bytes, form));
+	len = len * 3 / 4;
+	out->len += len;
+	return span_equal(text, encode_piece(digits, (struct span){bytes, len}, form));
 }
 
 bool
