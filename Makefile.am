@@ -26,6 +26,8 @@ include src/gate/Makemodule.am
 include src/sign/Makemodule.am
 include src/ledger/Makemodule.am
 include src/tree/Makemodule.am
+include src/query/Makemodule.am
+include src/source/Makemodule.am
 include src/events/Makemodule.am
 include src/verdict/Makemodule.am
 include src/attest/Makemodule.am

@@ -1,0 +1,45 @@
+/*
+ * jq programs, run on values that our reader has accepted. Only this folder calls libjq.
+ *
+ * A program sees its input and its arguments, and nothing else: no ~/.jq, environment, module,
+ * further input or clock. One that aborts, or runs past its time limit, ends the process with a
+ * message and status 2. Call all of this from the process's first thread: see record_pin.
+ */
+#ifndef QUERY_QUERY_H
+#define QUERY_QUERY_H
+
+#include "base/diag.h"
+#include "base/options.h"
+#include "json/json.h"
+
+struct query_options {
+	const char *name;       /* what messages call the program; it must outlive the query */
+	struct arguments pairs; /* NAME and VALUE of each string variable */
+	bool with_module;       /* gate.jq's definitions are in scope */
+	long seconds;           /* the limit for one value; 0 for the default */
+};
+
+/* Returns NULL with the cause in *fault, and in fault->line the program's line or 0. */
+struct query *query_compile(struct span program, const struct query_options *options,
+                            struct fault *fault);
+
+void query_free(struct query *query);
+
+/* One value that a program put out. It, and the text that is taken from it, last for one emit. */
+struct query_output;
+
+/* The type of an output's member, JSON_ABSENT where it has none; or with NULL, of the output. */
+enum json_type query_output_type(const struct query_output *output, const char *member);
+
+/* The text of a member that is a string; empty for any other. */
+struct span query_output_text(const struct query_output *output, const char *member);
+
+/*
+ * Hand each output to emit, which returns 0, or -1 with a cause. Returns 0, or -1 with a cause in
+ * *fault where the program raised an error or halted, or emit failed.
+ */
+int query_run(struct query *query, const struct json *input,
+              int (*emit)(void *context, const struct query_output *output, struct fault *fault),
+              void *context, struct fault *fault);
+
+#endif
