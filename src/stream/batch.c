@@ -225,8 +225,10 @@ batch_fill(struct batch *batch, struct workbench *bench)
 	}
 	json_parser_begin(&bench->parser, chunk->text);
 	batch->failed = read_chunk(&pass, stream->shape) < 0;
-	for (size_t i = 0; i < pass.stage_count; i++)
+	for (size_t i = 0; i < pass.stage_count; i++) {
 		batch->tallies.of[i][STREAM_TALLY_LINES] = count_lines(chunk, &bench->parser);
+		batch->pinned |= pass.records[i].pinned;
+	}
 	if (!batch->failed && chunk->failed) {
 		batch->failed = true;
 		batch->fault = chunk->fault;

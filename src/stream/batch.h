@@ -15,6 +15,7 @@ struct batch {
 	const char *file;
 	size_t input_bytes;
 	bool stalled, ends_file;
+	bool pinned; /* only the first thread may deliver it */
 	bool failed; /* after all that out holds, with the fault below */
 	struct fault fault;
 };

@@ -2,6 +2,9 @@
  * The threads. Each reads a chunk in its turn, which gives it a ticket, and fills a batch while the
  * others do the same. Whichever thread finishes the batch that is due delivers it, and any that
  * were waiting on it; so a thread that finishes early takes its spare batch and does not sleep.
+ *
+ * The first thread works alone on a small input. Once it has started others it stops reading, so
+ * that it is never blocked when a batch that is pinned to it falls due.
  */
 #include <pthread.h>
 #include <sched.h>
@@ -29,6 +32,7 @@ struct slot {
 
 struct worker {
 	struct run *run;
+	bool is_first;
 	pthread_t thread;
 	struct workbench bench;
 	struct slot slots[SLOTS_EACH];
@@ -41,12 +45,13 @@ struct run {
 	pthread_mutex_t reading; /* guards this group */
 	struct chunker chunker;
 	uint64_t tickets, bytes_read;
-	struct worker *workers[MAX_THREADS];
+	struct worker *workers[MAX_THREADS]; /* those that were started */
 	size_t worker_count;
 
 	pthread_mutex_t ordering; /* guards this group, and the slots' busy */
-	pthread_cond_t slot_freed;
-	struct slot *filled[MAX_THREADS * SLOTS_EACH]; /* by ticket, as a ring */
+	pthread_cond_t slot_freed, first_wanted;
+	size_t working;
+	struct slot *filled[(MAX_THREADS + 1) * SLOTS_EACH]; /* by ticket, as a ring */
 	uint64_t due;
 	bool delivering;
 
@@ -127,13 +132,18 @@ claim_slot(struct worker *worker)
 	return slot;
 }
 
+/* Deliver all that is due and that this thread may. The caller holds ordering. */
 static void
-hand_in(struct run *run, struct slot *slot, uint64_t ticket)
+deliver_due(struct run *run, bool is_first)
 {
-	lock(&run->ordering);
-	run->filled[ticket % COUNT_OF(run->filled)] = slot;
+	struct slot *slot;
+
 	while (!run->delivering && !run->chunker.stopped &&
 	       (slot = run->filled[run->due % COUNT_OF(run->filled)]) != NULL) {
+		if (slot->batch.pinned && !is_first) {
+			pthread_cond_signal(&run->first_wanted);
+			return;
+		}
 		run->delivering = true;
 		pthread_mutex_unlock(&run->ordering);
 
@@ -147,6 +157,15 @@ hand_in(struct run *run, struct slot *slot, uint64_t ticket)
 		run->delivering = slot->busy = false;
 		pthread_cond_broadcast(&run->slot_freed);
 	}
+}
+
+static void
+count_working(struct run *run, bool more)
+{
+	lock(&run->ordering);
+	run->working = more ? run->working + 1 : run->working - 1;
+	if (run->working == 0)
+		pthread_cond_signal(&run->first_wanted);
 	pthread_mutex_unlock(&run->ordering);
 }
 
@@ -169,32 +188,44 @@ worker_free(struct worker *worker)
 	free(worker);
 }
 
-static void *work(void *argument);
+static void work(struct worker *worker);
+
+static void *
+work_in_thread(void *argument)
+{
+	struct worker *worker = argument;
+
+	work(worker);
+	count_working(worker->run, false);
+	return NULL;
+}
 
 /* One more thread for each chunk's worth of input. Without it the job is only slower. */
 static void
 add_worker_if_due(struct run *run)
 {
-	if (run->worker_count == run->jobs || run->chunker.finished ||
-	    run->bytes_read < run->worker_count * (CHUNK_BYTES / 2))
+	if (run->jobs == 1 || run->worker_count == run->jobs || run->chunker.finished ||
+	    run->bytes_read < (run->worker_count + 1) * (CHUNK_BYTES / 2))
 		return;
 	struct worker *worker = worker_new(run);
 
-	if (pthread_create(&worker->thread, NULL, work, worker) == 0) {
+	count_working(run, true);
+	if (pthread_create(&worker->thread, NULL, work_in_thread, worker) == 0) {
 		run->workers[run->worker_count++] = worker;
 	} else {
 		run->jobs = run->worker_count;
+		count_working(run, false);
 		worker_free(worker);
 	}
 }
 
-static void *
-work(void *argument)
+static void
+work(struct worker *worker)
 {
-	struct worker *worker = argument;
 	struct run *run = worker->run;
+	bool relieved = false;
 
-	for (struct slot *slot; (slot = claim_slot(worker)) != NULL;) {
+	for (struct slot *slot; !relieved && (slot = claim_slot(worker)) != NULL;) {
 		lock(&run->reading);
 		if (!chunk_next(&run->chunker, &worker->bench.chunk)) {
 			pthread_mutex_unlock(&run->reading);
@@ -203,23 +234,25 @@ work(void *argument)
 		uint64_t ticket = run->tickets++;
 		run->bytes_read += worker->bench.chunk.text.len;
 		add_worker_if_due(run);
+		relieved = worker->is_first && run->worker_count > 0;
 		pthread_mutex_unlock(&run->reading);
 
 		batch_fill(&slot->batch, &worker->bench);
-		hand_in(run, slot, ticket);
+		lock(&run->ordering);
+		run->filled[ticket % COUNT_OF(run->filled)] = slot;
+		deliver_due(run, worker->is_first);
+		pthread_mutex_unlock(&run->ordering);
 	}
-	return NULL;
 }
 
-/* The worker at index, or NULL where there is none and, all before it having ended, will be none.
- */
-static struct worker *
-worker_at(struct run *run, size_t index)
+/* The first thread's part until all others have ended. */
+static void
+serve(struct run *run)
 {
-	pthread_mutex_lock(&run->reading);
-	struct worker *worker = index < run->worker_count ? run->workers[index] : NULL;
-	pthread_mutex_unlock(&run->reading);
-	return worker;
+	pthread_mutex_lock(&run->ordering);
+	for (deliver_due(run, true); run->working > 0; deliver_due(run, true))
+		pthread_cond_wait(&run->first_wanted, &run->ordering);
+	pthread_mutex_unlock(&run->ordering);
 }
 
 size_t
@@ -238,19 +271,22 @@ stream_run(const struct stream *stream, struct fault *fault)
 	    .jobs = stream_threads(stream),
 	    .reading = PTHREAD_MUTEX_INITIALIZER,
 	    .chunker.stream = stream,
-	    .worker_count = 1,
 	    .ordering = PTHREAD_MUTEX_INITIALIZER,
 	    .slot_freed = PTHREAD_COND_INITIALIZER,
+	    .first_wanted = PTHREAD_COND_INITIALIZER,
 	    .next_progress = milliseconds() + PROGRESS_AFTER_MS,
 	    .fault = fault,
 	};
-	struct worker *worker = run.workers[0] = worker_new(&run);
+	struct worker *first = worker_new(&run);
 
-	work(worker);
-	for (size_t i = 1; (worker = worker_at(&run, i)) != NULL; i++)
-		pthread_join(worker->thread, NULL);
-	for (size_t i = 0; i < run.worker_count; i++)
+	first->is_first = true;
+	work(first);
+	serve(&run);
+	for (size_t i = 0; i < run.worker_count; i++) {
+		pthread_join(run.workers[i]->thread, NULL);
 		worker_free(run.workers[i]);
+	}
+	worker_free(first);
 	chunker_free(&run.chunker);
 	show_progress("");
 	return run.chunker.stopped ? -1 : 0;

@@ -29,13 +29,20 @@ struct record {
 	const char *file; /* as named, and "-" for standard input; lasts as long as the arguments */
 	uint64_t line;    /* where the value starts */
 	struct buf *out;  /* add to it, and leave alone what it holds already */
-	uint64_t
-	    *tally; /* STREAM_TALLIES counters, summed for file_end: no note is needed to count */
-	void *scratch; /* this thread's own, zeroed at first */
+	uint64_t *tally;  /* STREAM_TALLIES counters, summed for file_end, with no note */
+	void *scratch;    /* this thread's own, zeroed at first */
 	const void *context;
 	struct fault *fault;
-	const struct chunk *chunk; /* the loop's own */
+	const struct chunk *chunk; /* this and the next are the loop's own */
+	bool pinned;
 };
+
+/* Have this record's note taken on the thread that called stream_run, as libjq needs. */
+static inline void
+record_pin(struct record *record)
+{
+	record->pinned = true;
+}
 
 struct note {
 	struct span bytes; /* not aligned: copy a struct out with memcpy */
