@@ -2,7 +2,7 @@
 # internal library, and its commands with their pages and tests.
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(ZLIB_CFLAGS) $(CRYPTO_CFLAGS) $(YAML_CFLAGS) \
-	$(PCRE2_CFLAGS)
+	$(PCRE2_CFLAGS) $(JQ_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 ARFLAGS = cr
 

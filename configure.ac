@@ -19,5 +19,18 @@ PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 3.0])
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-8 >= 10.40])
 
+# libjq 1.6 has no pkg-config file.
+AC_ARG_VAR([JQ_CFLAGS], [C compiler flags for libjq])
+AC_ARG_VAR([JQ_LIBS], [linker flags for libjq (default: -ljq)])
+: "${JQ_LIBS:=-ljq}"
+gate_CPPFLAGS=$CPPFLAGS gate_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $JQ_CFLAGS" LIBS="$JQ_LIBS $LIBS"
+AC_MSG_CHECKING([for libjq >= 1.6])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <jq.h>]], [[return jq_halted(jq_init());]])],
+	[AC_MSG_RESULT([yes])],
+	[AC_MSG_RESULT([no])
+	 AC_MSG_ERROR([libjq 1.6 or later is needed: install it, or set JQ_CFLAGS and JQ_LIBS])])
+CPPFLAGS=$gate_CPPFLAGS LIBS=$gate_LIBS
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -16,6 +16,7 @@ struct share_file {
 /* A group is an array of files in the order listed, ended by one whose path is NULL. */
 extern const struct share_file share_schemas[];
 extern const struct share_file share_metaschema[];
+extern const struct share_file share_jq[];
 
 /* The group's file at this path, or NULL. */
 const struct share_file *share_find(const struct share_file *group, struct span path);

@@ -1,0 +1,196 @@
+#include <jv.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "query/guard.h"
+
+enum { WATCH_NANOSECONDS = 50 * 1000 * 1000, NAME_BYTES = 1024, SIGNAL_STACK_BYTES = 128 << 10 };
+
+/* A value of jq's can be this many times as large as its text, and a program may copy it. */
+enum { SPARE_BYTES = 1 << 30, BYTES_PER_INPUT_BYTE = 256 };
+
+#ifdef __APPLE__
+enum { MAXRSS_UNIT = 1 };
+#else
+enum { MAXRSS_UNIT = 1024 };
+#endif
+
+#define PUBLISH(field, value) atomic_store_explicit(&current.field, value, memory_order_release)
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
+
+/* With no HOME, libjq would ask the password file where ~/.jq is. */
+static char *fixed_environment[] = {"HOME=/dev/null", "TZ=UTC0", NULL};
+static char **real_environment;
+
+/* The first thread only stores here, and the watcher only looks: a call costs no system call. */
+static struct {
+	_Atomic uint64_t turn; /* odd inside a call */
+	_Atomic(const char *) name, file;
+	_Atomic uint64_t line, input_bytes;
+	_Atomic long seconds;
+} current;
+
+static _Thread_local volatile sig_atomic_t inside;
+
+static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+static struct sigaction former_actions[COUNT_OF(crashes)];
+
+static void
+add_name(struct buf *message, const char *name)
+{
+	text_printable(message, (struct span){name, strnlen(name, NAME_BYTES)});
+}
+
+/* Like die, but fit for a signal handler: the message has all the room that it can need. */
+static _Noreturn void
+stop(const char *cause, long seconds)
+{
+	char room[16 * NAME_BYTES];
+	struct buf message = {room, 0, sizeof room};
+
+	buf_string(&message, progress_is_shown() ? "\r\033[K" : "");
+	buf_string(&message, program_name);
+	buf_string(&message, ": ");
+	if (current.file != NULL) {
+		add_name(&message, current.file);
+		if (current.line > 0) {
+			buf_char(&message, ':');
+			buf_number(&message, current.line);
+		}
+		buf_string(&message, ": ");
+	}
+	add_name(&message, current.name);
+	buf_string(&message, cause);
+	if (seconds > 0) {
+		buf_number(&message, (uint64_t)seconds);
+		buf_string(&message, seconds == 1 ? " second" : " seconds");
+	}
+	buf_char(&message, '\n');
+	(void)write_all(STDERR_FILENO, buf_view(&message));
+	_exit(EXIT_TROUBLE);
+}
+
+static void
+on_no_memory(void *unused)
+{
+	(void)unused;
+	stop(" ran out of memory", 0);
+}
+
+static void
+on_crash(int number)
+{
+	if (inside && number == SIGSEGV)
+		stop(" crashed libjq, as a value that is nested too deeply does", 0);
+	if (inside)
+		stop(" made libjq abort", 0);
+	for (size_t i = 0; i < COUNT_OF(crashes); i++)
+		sigaction(crashes[i], &former_actions[i], NULL);
+	(void)raise(number);
+}
+
+struct usage {
+	double seconds;
+	uint64_t peak_bytes;
+};
+
+static struct usage
+usage_now(void)
+{
+	struct rusage used = {0};
+
+	getrusage(RUSAGE_SELF, &used);
+	return (struct usage){(double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+	                          (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6,
+	                      (uint64_t)used.ru_maxrss * MAXRSS_UNIT};
+}
+
+/* Memory is watched too, since a system that overcommits kills a process and tells it nothing. */
+static void *
+watch(void *unused)
+{
+	struct usage began = {0};
+
+	for (uint64_t watched = 0;;) {
+		nanosleep(&(struct timespec){0, WATCH_NANOSECONDS}, NULL);
+
+		struct usage now = usage_now();
+		long seconds = current.seconds;
+		uint64_t bytes = SPARE_BYTES + current.input_bytes * BYTES_PER_INPUT_BYTE;
+		uint64_t turn = current.turn;
+
+		if (turn != watched || turn % 2 == 0) {
+			watched = turn;
+			began = usage_now();
+		} else if (now.seconds - began.seconds >= (double)seconds) {
+			stop(" ran past its time limit of ", seconds);
+		} else if (now.peak_bytes - began.peak_bytes > bytes) {
+			on_no_memory(unused);
+		}
+	}
+	return NULL;
+}
+
+static void
+catch_crashes(void)
+{
+	static char stack[SIGNAL_STACK_BYTES];
+	const struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
+	stack_t former;
+	sigset_t caught;
+
+	if (sigaltstack(NULL, &former) == 0 && former.ss_flags & SS_DISABLE)
+		sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+	sigemptyset(&caught);
+	for (size_t i = 0; i < COUNT_OF(crashes); i++) {
+		sigaction(crashes[i], &action, &former_actions[i]);
+		sigaddset(&caught, crashes[i]);
+	}
+	pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
+}
+
+static void
+start(void)
+{
+	pthread_t watcher;
+	int error = pthread_create(&watcher, NULL, watch, NULL);
+
+	if (error != 0)
+		die("cannot start the thread that limits jq programs: %s", strerror(error));
+	pthread_detach(watcher);
+	catch_crashes();
+	jv_nomem_handler(on_no_memory, NULL);
+	tzset();
+}
+
+void
+guard_enter(const struct guard *guard, const struct fault *place, size_t input_bytes)
+{
+	real_environment = environ;
+	environ = fixed_environment;
+	if (current.turn == 0)
+		start();
+	PUBLISH(name, guard->name);
+	PUBLISH(seconds, guard->seconds);
+	PUBLISH(file, place != NULL ? place->file : NULL);
+	PUBLISH(line, place != NULL ? place->line : 0);
+	PUBLISH(input_bytes, input_bytes);
+	PUBLISH(turn, current.turn + 1);
+	inside = true;
+}
+
+void
+guard_leave(void)
+{
+	inside = false;
+	PUBLISH(turn, current.turn + 1);
+	environ = real_environment;
+}

@@ -1,0 +1,13 @@
+/* Compiling a user's text so that it can reach nothing outside its input and arguments. */
+#ifndef QUERY_PROGRAM_H
+#define QUERY_PROGRAM_H
+
+#include <jq.h>
+
+#include "query/query.h"
+
+/* As query_compile, inside a guard. */
+jq_state *program_compile(struct span program, const struct query_options *options,
+                          struct fault *fault);
+
+#endif
