@@ -153,3 +153,23 @@ refuses() {
 	run -2 sh -c 'ulimit -f 1 && exec gate-sign keygen --algorithm RS256 k'
 	[[ $output == 'gate-sign: k.key: '* && ! -e k.key && ! -e k.pem ]]
 }
+
+@test "a private key is not shown where it is given for a name, or for another kind of file" {
+	ledger r 1 >l
+	gate-sign keygen --algorithm EdDSA log
+	for secret in "$(<log.key)" "$(base64 <log.key | tr -d '\n')"; do
+		for command in 'gate-chain seal --key-id a --key' 'gate-chain verify --keys' \
+			'gate-chain checkpoint --origin o --key' 'gate-sign attest --subject l --key'; do
+			# shellcheck disable=SC2086 # a command and its options
+			run -2 $command="$secret" l
+			[[ $output == *'[a key, not shown; '*'its file]' ]]
+			[[ $output != *"${secret:30:40}"* ]]
+		done
+	done
+	for command in 'verify --checkpoint-key log.pem --checkpoint' 'prove --line 1 --checkpoint' \
+		'checkpoint --key log.key --origin o --since' 'check-proof --checkpoint-key log.pem'; do
+		# shellcheck disable=SC2086 # a command and its options
+		run -2 gate-chain $command log.key l
+		[ "$output" = 'gate-chain: log.key: this is a private key, not a checkpoint or a proof' ]
+	done
+}

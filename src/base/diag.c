@@ -28,6 +28,22 @@ show_progress(const char *status)
 	}
 }
 
+/* Messages quote arguments, and in CI a secret is easily given where its file's name belongs. */
+static void
+withhold_keys(char *message, size_t room)
+{
+	/* The end of a private key's first line, and the start of any PEM file in base64. */
+	static const char *const marks[] = {"PRIVATE KEY-----", "LS0tLS1CRUdJTi"};
+
+	for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+		char *at = strstr(message, marks[i]);
+
+		if (at != NULL)
+			(void)snprintf(at, room - (size_t)(at - message), "%s",
+			               "[a key, not shown; an option takes the name of its file]");
+	}
+}
+
 __attribute__((format(printf, 1, 0))) static void
 vsay(const char *format, va_list arguments)
 {
@@ -37,6 +53,7 @@ vsay(const char *format, va_list arguments)
 	char message[4096];
 
 	(void)vsnprintf(message, sizeof message, format, arguments);
+	withhold_keys(message, sizeof message);
 	if (!saying) {
 		saying = true;
 		text_printable(&printable, span_of(message));

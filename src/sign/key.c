@@ -10,6 +10,8 @@
 #include "sign/libcrypto.h"
 #include "stream/input.h"
 
+#define PRIVATE_MARK "PRIVATE KEY-----"
+
 enum { PEM_MAX_BYTES = 64 << 10, RSA_LEAST_BITS = 2048, RSA_MOST_BITS = 16384, RSA_BITS = 3072 };
 
 const char *
@@ -90,11 +92,17 @@ count_marks(struct span pem, const char *mark)
 	return count;
 }
 
+bool
+key_is_private_pem(struct span text)
+{
+	return text.len > 0 && count_marks(text, PRIVATE_MARK) > 0;
+}
+
 /* Why a file's labels rule it out, or NULL. */
 static const char *
 objection(struct span pem, bool private)
 {
-	size_t privates = count_marks(pem, "PRIVATE KEY-----");
+	size_t privates = count_marks(pem, PRIVATE_MARK);
 	size_t publics = count_marks(pem, "PUBLIC KEY-----");
 
 	if (!private && privates > 0)

@@ -14,6 +14,9 @@ struct key;
 
 const char *algorithm_name(enum algorithm algorithm);
 
+/* Whether text holds a private key, and so must never be quoted. */
+bool key_is_private_pem(struct span text);
+
 /*
  * Read a PEM file with a key of P-256, P-384, RSA from 2048 bits, or Ed25519. Neither ever prompts,
  * and no cause quotes the file. Returns NULL with *fault set, which borrows file.

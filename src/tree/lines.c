@@ -1,6 +1,7 @@
 #include "tree/lines.h"
 #include "base/text.h"
 #include "sign/base64.h"
+#include "sign/key.h"
 #include "stream/input.h"
 
 /* Room for 16 cosignatures of 5 kB, which a reader must accept, many times over. */
@@ -51,7 +52,10 @@ lines_load(struct lines *lines, struct buf *text, const char *file, struct fault
 	if (status == 0) {
 		*fault = (struct fault){.file = file};
 		status =
-		    add_clean_lines(text, (struct lines){without_bom(buf_view(&saved)), fault});
+		    key_is_private_pem(buf_view(&saved))
+		        ? fault_set(fault, "this is a private key, not a checkpoint or a proof")
+		        : add_clean_lines(text,
+		                          (struct lines){without_bom(buf_view(&saved)), fault});
 	}
 	buf_free(&saved);
 	if (status < 0)
