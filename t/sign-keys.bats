@@ -173,3 +173,16 @@ refuses() {
 		[ "$output" = 'gate-chain: log.key: this is a private key, not a checkpoint or a proof' ]
 	done
 }
+
+@test "a key on standard input never swallows the records behind it" {
+	echo {} | tee record | cat a.key - >both
+	for key in - /dev/stdin; do
+		for command in 'gate-chain seal' 'gate-chain seal record -' 'gate-chain append l' \
+			'gate-sign sign --allow-empty'; do
+			run -2 sh -c "cat both | $command --key $key --key-id a"
+			[[ $output == *'standard input cannot give both the key and the records'* ]]
+		done
+		run -0 gate-chain seal --key "$key" --key-id a record <a.key
+		[[ $output == *'"signing_key_id":"a"'* ]]
+	done
+}

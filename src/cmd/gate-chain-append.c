@@ -56,7 +56,7 @@ append_main(int argc, char **argv)
 
 	if (ledger.count != 1 || strcmp(ledger.at[0], "-") == 0)
 		usage_error("name one ledger file; the records come on standard input");
-	signer_load_or_die(&signer);
+	signer_load_or_die(&signer, stream.files);
 	sealer.signing = (struct signing){.signer = &signer, .threads = stream_threads(&stream)};
 	appender.writer = writer_of(ledger.at[0], after);
 	(void)signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is undone */

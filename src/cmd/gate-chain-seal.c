@@ -24,7 +24,7 @@ seal_main(int argc, char **argv)
 	};
 
 	stream.files = options_parse(&command, argc, argv);
-	signer_load_or_die(&signer);
+	signer_load_or_die(&signer, stream.files);
 	sealer.signing = (struct signing){.signer = &signer, .threads = stream_threads(&stream)};
 	stream_run_or_die(&stream);
 	sealer_free(&sealer);

@@ -124,7 +124,7 @@ sign_main(int argc, char **argv)
 	stream.files = options_parse(&command, argc, argv);
 	if (signing.signer.file == NULL)
 		usage_error("give --key and --key-id");
-	signer_load_or_die(&signing.signer);
+	signer_load_or_die(&signing.signer, stream.files);
 	stream_run_or_die(&stream);
 	signer_free(&signing.signer);
 

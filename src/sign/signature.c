@@ -1,16 +1,37 @@
-#include "sign/signature.h"
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "base/memory.h"
-#include "base/options.h"
 #include "base/text.h"
 #include "sign/base64.h"
+#include "sign/signature.h"
 #include "json/write.h"
 
 enum { QUOTED_BYTES = 80 };
 
 const char signature_mismatch[] = "gate.sign.mismatch";
 
+static bool
+is_standard_input(const char *file)
+{
+	struct stat named, input;
+
+	return strcmp(file, "-") == 0 ||
+	       (stat(file, &named) == 0 && fstat(STDIN_FILENO, &input) == 0 &&
+	        named.st_dev == input.st_dev && named.st_ino == input.st_ino);
+}
+
+static bool
+reads_standard_input(struct arguments files)
+{
+	for (size_t i = 0; i < files.count; i++)
+		if (is_standard_input(files.at[i]))
+			return true;
+	return files.count == 0;
+}
+
 void
-signer_load_or_die(struct signer *signer)
+signer_load_or_die(struct signer *signer, struct arguments records)
 {
 	struct fault fault;
 
@@ -24,6 +45,8 @@ signer_load_or_die(struct signer *signer)
 		usage_error(
 		    "--key-id takes the name of a file, with no slash or leading dot, not '%s'",
 		    signer->id);
+	if (is_standard_input(signer->file) && reads_standard_input(records))
+		usage_error("standard input cannot give both the key and the records");
 	signer->key = key_load_private(signer->file, &fault);
 	if (signer->key == NULL)
 		fault_die(&fault);

@@ -2,6 +2,7 @@
 #ifndef SIGN_SIGNATURE_H
 #define SIGN_SIGNATURE_H
 
+#include "base/options.h"
 #include "digest/digest.h"
 #include "sign/keyring.h"
 
@@ -14,8 +15,11 @@ struct signer {
 	struct key *key; /* NULL where neither option was given */
 };
 
-/* Load the key, if one was named. One option without the other, or a bad key, ends the process. */
-void signer_load_or_die(struct signer *signer);
+/*
+ * Load the key, if one was named. One option without the other, a bad key, or one that shares
+ * standard input with the files of records ends the process.
+ */
+void signer_load_or_die(struct signer *signer, struct arguments records);
 void signer_free(struct signer *signer);
 
 /* One thread's tools. Zeroed, they are ready. */
