@@ -201,3 +201,14 @@ by_hand() {
 	wait $! || [ $? = 1 ]
 	[[ $finding == *gate.chain.missing* ]]
 }
+
+@test "--save-heads replaces earlier heads, and never a ledger" {
+	ledger a 2 | tee l >copy
+	run -2 gate-chain verify --save-heads l copy
+	[[ $output == *'l: it holds something other than heads'* ]]
+	cmp l copy
+	: >heads
+	ledger b 1 | holds --save-heads heads
+	holds --save-heads heads l
+	[ "$(<heads)" = "$(hash_at l 2)" ]
+}

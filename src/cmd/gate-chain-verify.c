@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/output.h"
@@ -52,6 +53,26 @@ say_what_holds(const struct ledger_summary *summary, const struct ledger_check *
 		    summary->others, plural(summary->others));
 }
 
+/* With its argument forgotten, --save-heads takes the name of the first ledger. */
+static void
+check_heads_file(const char *file)
+{
+	static const char prefix[] = "sha256:";
+	char start[sizeof prefix] = "";
+	struct stat status;
+
+	if (stat(file, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+		return;
+	int fd = open(file, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0 || read(fd, start, sizeof start - 1) < 0)
+		die("%s: %s", file, strerror(errno));
+	close(fd);
+	if (strcmp(start, prefix) != 0)
+		die("%s: it holds something other than heads, which --save-heads would overwrite",
+		    file);
+}
+
 static void
 save_heads(const char *file, struct hashes heads)
 {
@@ -95,6 +116,8 @@ verify_main(int argc, char **argv)
 
 	check.stream.files = options_parse(&command, argc, argv);
 	check_anchor_options(&check.anchor);
+	if (heads_file != NULL)
+		check_heads_file(heads_file);
 	struct ledger_summary summary = ledger_check_run(&check);
 	if (heads_file != NULL)
 		save_heads(heads_file, summary.heads);
