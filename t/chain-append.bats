@@ -49,6 +49,18 @@ refused() {
 	done
 }
 
+@test "zeros from a power cut are set aside, wherever in a line they start" {
+	ledger a 2 >whole
+	for cut in 0:3 1:3 2:2; do
+		head -c $(($(wc -c <whole) - ${cut%:*})) whole >l
+		head -c 9000 /dev/zero >>l
+		run -0 gate-chain append l <<<'{}'
+		[[ $output == *'its last line was torn'* ]]
+		[ "$(wc -l <l)" -eq "${cut#*:}" ]
+		holds l
+	done
+}
+
 @test "CRLF, a BOM and blank lines in the ledger change nothing" {
 	ledger a 1 >one
 	for ending in '\r\n' '\r' '\n\n \r\n\n' '\n  '; do

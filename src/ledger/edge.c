@@ -45,6 +45,13 @@ is_in_line(char c)
 	return c != '\n';
 }
 
+/* After a power cut, blocks that were never written can read as zeros. */
+static bool
+is_unwritten(char c)
+{
+	return c == '\0';
+}
+
 /* Move *offset back over the bytes that pass test, but not much further than a value is long. */
 static int
 back_over(struct edge_reader *reader, off_t *offset, bool (*test)(char), struct fault *fault)
@@ -86,8 +93,7 @@ judge_line(struct edge_reader *reader, struct event *event, const char **cause)
 	json_parser_begin(parser, without_bom(json_pad(&reader->line)));
 	if (!json_parser_more(parser))
 		return LINE_BLANK;
-	/* After a power cut, blocks that were never written can read as zeros. */
-	bool opens_event = *parser->at == '{' || *parser->at == '\0';
+	bool opens_event = *parser->at == '{' || is_unwritten(*parser->at);
 	const struct json *value = json_parser_next(parser, &ignored);
 
 	*cause = "it is not one whole JSON object";
@@ -121,9 +127,10 @@ edge_read_end(struct edge_reader *reader, off_t size, struct ledger_end *end, st
 	const char *cause = "";
 
 	*end = (struct ledger_end){.sound_size = size};
-	if (back_over(reader, &after_newline, is_in_line, fault) < 0)
+	if (back_over(reader, &after_newline, is_in_line, fault) < 0 ||
+	    back_over(reader, &end->sound_size, is_unwritten, fault) < 0)
 		return -1;
-	int kind = judge_last_line(reader, size, end, &start, &cause, fault);
+	int kind = judge_last_line(reader, end->sound_size, end, &start, &cause, fault);
 
 	if (kind == LINE_TORN && start == after_newline) {
 		end->sound_size = start;
