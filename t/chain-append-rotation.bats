@@ -140,6 +140,15 @@ one_chain() {
 	done
 }
 
+@test "a writer that a rotation stopped is resumed from its count, with nothing lost or doubled" {
+	printf '{"waiting":%d}\n' 1 2 >input
+	start_writer
+	mv l old
+	writer_ends 2 'it was rotated, emptied or removed'
+	tail -n +2 input | gate-chain append --after old l
+	cat old l | cmp - <(gate-chain seal input)
+}
+
 @test "a waiting writer notices a ledger that was cut, or replaced by another" {
 	for change in 'mv l old && add l' 'ledger b 9 >l' 'sed 2d l >new && cat new >l' \
 		'cp l new && add l && mv new l'; do
