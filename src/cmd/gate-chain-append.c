@@ -40,10 +40,7 @@ append_main(int argc, char **argv)
 	struct stream stream = {.shape = STREAM_RECORDS, .stages = {appender_stage(&appender)}};
 	const struct option options[] = {
 	    {"after", "FILE", "let a new LEDGER continue the rotated FILE", .text = &after},
-	    OPTION_KEY(signer.file),
-	    OPTION_KEY_ID(signer.id),
-	    OPTION_RESEAL(sealer),
-	    OPTION_JOBS(stream),
+	    OPTIONS_SEALING(sealer, signer, stream),
 	    {0},
 	};
 	const struct command command = {

@@ -10,10 +10,7 @@ seal_main(int argc, char **argv)
 	struct sealer sealer = {0};
 	struct stream stream = {.shape = STREAM_RECORDS, .stages = {sealer_stage(&sealer)}};
 	const struct option options[] = {
-	    OPTION_KEY(signer.file),
-	    OPTION_KEY_ID(signer.id),
-	    OPTION_RESEAL(sealer),
-	    OPTION_JOBS(stream),
+	    OPTIONS_SEALING(sealer, signer, stream),
 	    {0},
 	};
 	const struct command command = {

@@ -15,11 +15,11 @@ int checkpoint_main(int argc, char **argv);
 int prove_main(int argc, char **argv);
 int check_proof_main(int argc, char **argv);
 
-#define OPTION_RESEAL(sealer) \
-	{ \
-		"reseal", NULL, "replace the seal that a record has already", \
-		    .flag = &(sealer).reseal \
-	}
+#define OPTIONS_SEALING(sealer, signer, stream) \
+	OPTION_KEY((signer).file), OPTION_KEY_ID((signer).id), \
+	    {"reseal", NULL, "replace the seal that a record has already", \
+	     .flag = &(sealer).reseal}, \
+	    OPTION_JOBS(stream)
 
 /* A ledger to check, as a command line describes it. */
 struct ledger_check {
