@@ -69,6 +69,17 @@ write_criteria(struct buf *out, const struct option *criteria)
 	end_descriptor(out, "agent-gate", &digest);
 }
 
+static void
+write_rules(struct buf *out, const struct rules *rules)
+{
+	for (size_t i = 0; i < rules->files.count; i++) {
+		struct digest digest = digest_of(buf_view(&rules->texts[i]));
+
+		buf_string(out, ",{\"annotations\":{\"kind\":\"rules\"},");
+		end_descriptor(out, rules->files.at[i], &digest);
+	}
+}
+
 /* Hashes each file of results as the verdict reads it: a second reading could see other bytes. */
 struct witness {
 	struct hasher hasher;
@@ -127,6 +138,7 @@ statement_make(struct buf *out, const struct subjects *subjects, const struct op
 {
 	buf_string(out, "{\"_type\":\"" STATEMENT_TYPE "\",\"predicate\":{\"configuration\":[");
 	write_criteria(out, criteria);
+	write_rules(out, &verdict->rules);
 	write_results(out, verdict, stream);
 	buf_string(out, "],\"failedTests\":[");
 	if (!verdict_passes(verdict))

@@ -15,6 +15,7 @@ main(int argc, char **argv)
 	int format = VERDICT_TEXT;
 	const struct option options[] = {
 	    OPTIONS_VERDICT(verdict, level),
+	    OPTION_RULE_TIME(verdict),
 	    {"format", VERDICT_FORMAT_NAMES, "four lines (the default), or every failure",
 	     .choice = &format},
 	    OPTION_ALLOW_EMPTY(verdict.allow_empty),
@@ -29,7 +30,7 @@ main(int argc, char **argv)
 	};
 
 	stream.files = options_parse(&command, argc - decide, argv + decide);
-	verdict_fail_on(&verdict, level);
+	verdict_set_up(&verdict, level);
 	verdict_print(&verdict, stream, (enum verdict_format)format);
 	verdict_free(&verdict);
 	return output_close(verdict_passes(&verdict) ? EXIT_HOLDS : EXIT_BROKEN);

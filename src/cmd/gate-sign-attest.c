@@ -33,6 +33,7 @@ attest_main(int argc, char **argv)
 	    OPTION_SUBJECT(subjects),
 	    {"even-failed", NULL, "sign a FAIL too; the status is still 1", .flag = &even_failed},
 	    OPTIONS_VERDICT(verdict, level),
+	    OPTION_RULE_TIME(verdict),
 	    OPTION_JOBS(stream),
 	    {0},
 	};
@@ -44,7 +45,7 @@ attest_main(int argc, char **argv)
 	struct fault fault;
 
 	stream.files = options_parse(&command, argc, argv);
-	verdict_fail_on(&verdict, level);
+	verdict_set_up(&verdict, level);
 	if (key_file == NULL)
 		usage_error("--key is needed: the private key to sign with");
 	struct key *key = key_load_private(key_file, &fault);

@@ -130,13 +130,19 @@ judge_exit_code(struct trial *trial, const struct json *exit_code)
 		fail(trial, SPAN("agent-gate.execution-failed"), buf_view(message));
 }
 
+bool
+judge_is_result(const struct json *value)
+{
+	return json_is(json_get(value, "schema_version"), "agent.gate.result.v0");
+}
+
 static void
 judge(struct trial *trial, const struct json *result)
 {
 	const struct json *execution = json_get(result, "execution");
 	bool executed = json_type(execution) == JSON_OBJECT;
 
-	if (!json_is(json_get(result, "schema_version"), "agent.gate.result.v0")) {
+	if (!judge_is_result(result)) {
 		fail(trial, SPAN("agent-gate.invalid-schema"), SPAN("invalid gate result schema"));
 		return;
 	}

@@ -20,6 +20,9 @@ struct judge_scratch {
 
 void judge_scratch_free(void *scratch);
 
+/* Whether a value says that it is a result. Nothing more is asked of one that does not. */
+bool judge_is_result(const struct json *value);
+
 /* Judge a record, of any type, and add the outcome to record->out. */
 void judge_result(struct record *record, const struct criteria *criteria,
                   struct judge_scratch *scratch);

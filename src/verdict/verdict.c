@@ -110,12 +110,17 @@ read_file(struct verdict *verdict, const struct stream *stream, const char *file
 		            file, fault.line, fault.column, fault.cause);
 }
 
+/* The note is the text that rules are to see, if any, and then the outcome. */
 static int
 each_result(struct record *record)
 {
 	const struct reduction *reduction = record->context;
+	bool for_rules = reduction->verdict->rules.count > 0 && judge_is_result(record->value);
 
 	record->tally[TALLY_RESULTS]++;
+	buf_pack(record->out, for_rules ? json_spelling(record->value) : SPAN(""));
+	if (for_rules)
+		record_pin(record);
 	judge_result(record, &reduction->verdict->criteria, record->scratch);
 	return 0;
 }
@@ -124,11 +129,17 @@ static int
 take_result(struct note *note)
 {
 	struct reduction *reduction = note->context;
+	struct verdict *verdict = reduction->verdict;
+	bool first_only = verdict->criteria.first_only;
+	struct span result = span_unpack(&note->bytes);
 	struct outcome outcome = judge_outcome(note);
 
+	if (result.len > 0 && (!first_only || verdict_passes(verdict)) &&
+	    rules_apply(&verdict->rules, result, first_only, &outcome, note->fault) < 0)
+		return -1;
 	if (outcome.node.len > 0)
 		cross_off(reduction, outcome.node);
-	add_outcome(reduction->verdict, &outcome);
+	add_outcome(verdict, &outcome);
 	return 0;
 }
 
@@ -207,6 +218,7 @@ verdict_reduce(struct verdict *verdict, struct stream stream)
 void
 verdict_free(struct verdict *verdict)
 {
+	rules_free(&verdict->rules);
 	buf_free(&verdict->reason);
 	buf_free(&verdict->policy);
 }

@@ -7,10 +7,12 @@
 #define VERDICT_VERDICT_H
 
 #include "verdict/judge.h"
+#include "verdict/rules.h"
 
 struct verdict {
 	/* Set by the caller; all may be zero. */
 	struct criteria criteria;
+	struct rules rules; /* loaded; verdict_free frees them */
 	struct arguments expected_nodes;
 	bool allow_empty; /* an input with no result is no failure */
 	bool need_file;   /* with no file named, fail and leave standard input alone */
@@ -23,7 +25,10 @@ struct verdict {
 	struct buf reason, policy; /* the first failure's, or those of a PASS; not escaped */
 };
 
-/* Read all of the stream's files. Its first stage is set here; any others are the caller's. */
+/*
+ * Read all of the stream's files. Its first stage is set here; any others are the caller's.
+ * With rules, call it from the process's first thread.
+ */
 void verdict_reduce(struct verdict *verdict, struct stream stream);
 
 static inline bool
