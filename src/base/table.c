@@ -127,6 +127,19 @@ table_next(const struct table *table, const void *entry)
 	return NULL;
 }
 
+void *
+table_sorted(const struct table *table, int (*compare)(const void *, const void *))
+{
+	char *all = xcalloc(table->count, table->entry_size);
+	const char *entry;
+	size_t count = 0;
+
+	table_each (entry, table)
+		memcpy(all + count++ * table->entry_size, entry, table->entry_size);
+	qsort(all, count, table->entry_size, compare);
+	return all;
+}
+
 void
 table_free(struct table *table)
 {

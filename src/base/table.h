@@ -34,6 +34,9 @@ void *table_add(struct table *table, const void *key, bool *added);
 void table_remove(struct table *table, void *entry);
 void *table_next(const struct table *table, const void *entry);
 
+/* A copy of all the entries, in this order, for the caller to free. */
+void *table_sorted(const struct table *table, int (*compare)(const void *, const void *));
+
 /* Free the entries, leaving the table empty and ready. */
 void table_free(struct table *table);
 

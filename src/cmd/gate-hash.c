@@ -71,7 +71,7 @@ hash_file(const char *name)
 static void
 parse_path(struct json_path *path, const char *option, const char *text)
 {
-	if (text != NULL && !json_path_parse(path, span_of(text)))
+	if (text != NULL && (!json_path_parse(path, span_of(text)) || path->iterates))
 		usage_error("--%s takes a path of names such as .inputs.payload, not '%s'", option,
 		            text);
 }

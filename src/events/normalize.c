@@ -1,76 +1,24 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "events/governed.h"
-#include "events/normalize.h"
-#include "events/runtime.h"
+#include "events/reading.h"
 #include "gate/severity.h"
-
-enum tally { TALLY_CHECKED, TALLY_OUTCOMES, TALLY_AWAITING, TALLY_SKIPPED, TALLY_IN_RUN };
-
-static void
-read_unknown(struct record *record, enum gate_kind kind)
-{
-	const struct normalizer *normalizer = record->context;
-	struct draft *draft = record->scratch;
-
-	record->tally[normalizer->strict ? TALLY_CHECKED : TALLY_SKIPPED]++;
-	if (!normalizer->strict)
-		return;
-	draft->message.len = 0;
-	buf_string(&draft->message,
-	           kind == GATE_NONE ? "record of no known kind" : gate_kind_name(kind));
-	report_broken(record, "gate.normalize.unknown-record");
-}
-
-/* A record that names no run may be of this one. */
-static bool
-is_of_another_run(struct record *record, const char *run)
-{
-	const struct json *id = json_get(record->value, "run_id");
-	bool ours = json_is(id, run);
-
-	record->tally[TALLY_IN_RUN] += ours;
-	return !ours && json_type(id) == JSON_STRING && !json_is(id, "");
-}
-
-static int
-each(struct record *record)
-{
-	const struct normalizer *normalizer = record->context;
-
-	if (record->value->type != JSON_OBJECT)
-		return record_require_object(record);
-	if (normalizer->run != NULL && is_of_another_run(record, normalizer->run)) {
-		record->tally[TALLY_CHECKED]++;
-		return 0;
-	}
-	enum gate_kind kind = gate_kind_of(record->value);
-	enum governed_role role = GOVERNED_OTHER;
-	if (kind >= GATE_FIRST_CONTRACT)
-		role = governed_read(record, kind, normalizer->denied);
-
-	/* GATE's records are read this way too, so that looking like one hides no refusal. */
-	enum runtime_reading reading = runtime_read(record, normalizer->denied);
-	if (reading == RUNTIME_MALFORMED)
-		return -1;
-
-	record->tally[TALLY_OUTCOMES] += role == GOVERNED_OUTCOME;
-	if (reading == RUNTIME_VIOLATION || (reading == RUNTIME_BENIGN && kind == GATE_NONE))
-		record->tally[TALLY_CHECKED]++;
-	else if (kind >= GATE_FIRST_CONTRACT)
-		record->tally[role == GOVERNED_AWAITING ? TALLY_AWAITING : TALLY_CHECKED]++;
-	else
-		read_unknown(record, kind);
-	return 0;
-}
 
 static int
 take(struct note *note)
 {
 	struct normalizer *normalizer = note->context;
 
-	tracker_take(&normalizer->tracker, note);
+	while (note->bytes.len > 0) {
+		struct report report = report_unpack(note);
+
+		if (report.type == REPORT_STREAM)
+			open_streams_take(&normalizer->streams, note);
+		else if (report.type != REPORT_SUSPECT)
+			tracker_take(&normalizer->tracker, &report, note);
+		else if (mapper_take(&normalizer->mapper, note) < 0)
+			return -1;
+	}
 	return 0;
 }
 
@@ -80,6 +28,10 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 	struct normalizer *normalizer = context;
 	uint64_t skipped = tally[TALLY_SKIPPED];
 
+	open_streams_end_file(&normalizer->streams, file);
+	if (tally[TALLY_TEXT] > 0)
+		say("%s: skipped %" PRIu64 " line%s of plain text", file, tally[TALLY_TEXT],
+		    plural(tally[TALLY_TEXT]));
 	if (skipped > 0)
 		say("%s: skipped %" PRIu64
 		    " record%s of no known kind; --strict makes each a violation",
@@ -102,17 +54,29 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 struct stage
 normalizer_stage(struct normalizer *normalizer)
 {
+	struct fault fault;
+
 	check_denied(normalizer->denied);
 	if (normalizer->denied != NULL) {
 		severity_normalize(&normalizer->denied_level, span_of(normalizer->denied));
 		normalizer->denied = buf_terminate(&normalizer->denied_level);
 	}
 	tracker_begin(&normalizer->tracker, normalizer->findings);
+	if ((normalizer->sources = sources_load(normalizer->source_files, &fault)) == NULL)
+		fault_die(&fault);
+	open_streams_begin(&normalizer->streams, normalizer->sources, normalizer->findings);
+	normalizer->mapper = (struct mapper){.sources = normalizer->sources,
+	                                     .tracker = &normalizer->tracker,
+	                                     .denied = normalizer->denied};
+	if (mapper_begin(&normalizer->mapper, &fault) < 0)
+		fault_die(&fault);
 	return (struct stage){
 	    .context = normalizer,
-	    .scratch_size = sizeof(struct draft),
-	    .scratch_free = draft_free,
-	    .each = each,
+	    .scratch_size = sizeof(struct event_scratch),
+	    .scratch_free = event_scratch_free,
+	    .each = read_event,
+	    .unparsed = read_text_line,
+	    .objects_only = true,
 	    .take = take,
 	    .file_end = file_end,
 	};
@@ -137,6 +101,9 @@ normalizer_finish(struct normalizer *normalizer, struct fault *fault)
 void
 normalizer_free(struct normalizer *normalizer)
 {
+	mapper_free(&normalizer->mapper);
+	open_streams_free(&normalizer->streams);
+	sources_free(normalizer->sources);
 	tracker_free(&normalizer->tracker);
 	buf_free(&normalizer->denied_level);
 }

@@ -1,11 +1,13 @@
 /*
- * Events to violations, as a stage of the input loop. A record is tried as one of GATE's, and then
- * as a runtime event. Fill in the settings, run the stage over STREAM_RECORDS, finish, and free.
+ * Events to violations, as a stage of the input loop. A record is tried as one of GATE's, as one of
+ * each source's, and as a runtime event. Fill in the settings, run the stage over STREAM_RECORDS,
+ * finish, and free.
  */
 #ifndef EVENTS_NORMALIZE_H
 #define EVENTS_NORMALIZE_H
 
-#include "events/tracker.h"
+#include "events/closing.h"
+#include "events/mapping.h"
 #include "gate/options.h"
 
 struct normalizer {
@@ -13,15 +15,19 @@ struct normalizer {
 	const char *denied; /* the severity of refusals that state none, or NULL */
 	const char *run;    /* where set, records that name another run are passed over */
 	bool strict;        /* a record of no known kind is a violation */
-	bool allow_empty;
+	bool allow_empty, skip_text;
+	struct arguments source_files; /* the user's own sources */
 
 	struct buf denied_level;
+	struct sources *sources;
+	struct mapper mapper;
+	struct open_streams streams;
 	struct tracker tracker;
 	const char *awaiting; /* the first file that holds only requests and ledger events */
 	bool has_outcomes, has_run;
 };
 
-/* The stage borrows the normalizer. A denied that is no level is a usage error. */
+/* The stage borrows the normalizer. A mistake in the settings ends the process. */
 struct stage normalizer_stage(struct normalizer *normalizer);
 
 /*

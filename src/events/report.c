@@ -15,14 +15,19 @@ draft_free(void *scratch)
 void
 report_identify(struct report *report, struct draft *draft, const char *sort, const struct json *id)
 {
-	struct span text = label_of(id, &draft->word);
+	report_identify_text(report, sort, label_of(id, &draft->word));
+}
+
+void
+report_identify_text(struct report *report, const char *sort, struct span id)
+{
 	struct hasher hasher;
 
-	if (text.len == 0 || report->id_count == REPORT_MAX_IDS)
+	if (id.len == 0 || report->id_count == REPORT_MAX_IDS)
 		return;
 	hasher_begin(&hasher);
 	hasher_add(&hasher, (struct span){sort, strlen(sort) + 1});
-	hasher_add(&hasher, text);
+	hasher_add(&hasher, id);
 	report->ids[report->id_count++] = hasher_end(&hasher);
 }
 

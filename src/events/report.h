@@ -19,6 +19,8 @@ enum report_type {
 	REPORT_PENDING,   /* a violation, unless another report with its first id settles it */
 	REPORT_SETTLED,   /* settles what is pending by now under any of its ids */
 	REPORT_APPROVED,  /* the same, and what is told of later under its first id */
+	REPORT_SUSPECT,   /* a record for mapping.h follows */
+	REPORT_STREAM,    /* a step for closing.h follows */
 };
 
 struct report {
@@ -38,7 +40,9 @@ void draft_free(void *scratch);
 void report_identify(struct report *report, struct draft *draft, const char *sort,
                      const struct json *id);
 
-/* Send a report that settles: it has no finding. */
+void report_identify_text(struct report *report, const char *sort, struct span id);
+
+/* Send a report that has no finding. */
 void report_send(struct record *record, const struct report *report);
 
 /* Send a violation, or one that is pending, with the message that the draft holds. */

@@ -5,7 +5,7 @@
 #include "events/tracker.h"
 #include "gate/severity.h"
 
-enum { PENDING_MESSAGE_BYTES = 192 };
+enum { PENDING_TEXT_BYTES = 400 };
 
 /* A call that was refused or approved. */
 struct closed {
@@ -17,8 +17,7 @@ struct pending {
 	struct digest id;
 	uint64_t order, line;
 	const char *file;
-	size_t len;
-	char message[PENDING_MESSAGE_BYTES];
+	struct buf texts; /* its policy, severity and message, packed */
 };
 
 void
@@ -34,8 +33,10 @@ settle(struct tracker *tracker, const struct report *report)
 	for (unsigned i = 0; i < report->id_count; i++) {
 		struct pending *pending = table_find(&tracker->pending, &report->ids[i]);
 
-		if (pending != NULL)
+		if (pending != NULL) {
+			buf_free(&pending->texts);
 			table_remove(&tracker->pending, pending);
+		}
 	}
 }
 
@@ -59,7 +60,8 @@ is_news(struct tracker *tracker, const struct report *report, enum severity_rank
 static void
 hold(struct tracker *tracker, const struct digest *id, const struct finding *finding)
 {
-	struct buf message = {0};
+	const struct span texts[] = {finding->policy, finding->severity, finding->message};
+	struct buf excerpt = {0};
 	bool added;
 
 	if (table_find(&tracker->closed, id) != NULL)
@@ -67,41 +69,42 @@ hold(struct tracker *tracker, const struct digest *id, const struct finding *fin
 	struct pending *pending = table_add(&tracker->pending, id, &added);
 	if (!added)
 		return;
-	text_excerpt(&message, finding->message, PENDING_MESSAGE_BYTES - sizeof "...");
-	*pending = (struct pending){*id, tracker->pending_seen++, finding->line, finding->file,
-	                            .len = message.len};
-	memcpy(pending->message, buf_view(&message).at, message.len);
-	buf_free(&message);
+	*pending =
+	    (struct pending){*id, tracker->pending_seen++, finding->line, finding->file, {0}};
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		excerpt.len = 0;
+		text_excerpt(&excerpt, texts[i], PENDING_TEXT_BYTES);
+		buf_pack(&pending->texts, buf_view(&excerpt));
+	}
+	buf_free(&excerpt);
 }
 
-static void
-take_violation(struct tracker *tracker, const struct report *report, struct finding finding)
+void
+tracker_add(struct tracker *tracker, const struct report *report, const struct finding *finding)
 {
 	if (report->id_count == 0) {
-		findings_add(tracker->findings, &finding);
+		findings_add(tracker->findings, finding);
 	} else if (report->type == REPORT_PENDING) {
-		hold(tracker, &report->ids[0], &finding);
+		hold(tracker, &report->ids[0], finding);
 	} else {
 		settle(tracker, report);
-		if (is_news(tracker, report, severity_rank(finding.severity)))
-			findings_add(tracker->findings, &finding);
+		if (is_news(tracker, report, severity_rank(finding->severity)))
+			findings_add(tracker->findings, finding);
 	}
 }
 
 void
-tracker_take(struct tracker *tracker, struct note *note)
+tracker_take(struct tracker *tracker, const struct report *report, struct note *note)
 {
-	while (note->bytes.len > 0) {
-		struct report report = report_unpack(note);
+	if (report->type == REPORT_VIOLATION || report->type == REPORT_PENDING) {
+		struct finding finding = finding_unpack(note);
 
-		if (report.type == REPORT_VIOLATION || report.type == REPORT_PENDING) {
-			take_violation(tracker, &report, finding_unpack(note));
-			continue;
-		}
-		settle(tracker, &report);
-		if (report.type == REPORT_APPROVED && report.id_count > 0)
-			table_add(&tracker->closed, &report.ids[0], NULL);
+		tracker_add(tracker, report, &finding);
+		return;
 	}
+	settle(tracker, report);
+	if (report->type == REPORT_APPROVED && report->id_count > 0)
+		table_add(&tracker->closed, &report->ids[0], NULL);
 }
 
 static int
@@ -115,20 +118,15 @@ by_order(const void *a, const void *b)
 void
 tracker_finish(struct tracker *tracker)
 {
-	struct pending *all = xcalloc(tracker->pending.count + 1, sizeof *all);
-	const struct pending *pending;
-	size_t count = 0;
+	struct pending *all = table_sorted(&tracker->pending, by_order);
 
-	table_each (pending, &tracker->pending)
-		all[count++] = *pending;
-	qsort(all, count, sizeof *all, by_order);
-	for (pending = all; pending < all + count; pending++) {
-		struct finding finding = {SPAN(POLICY_PENDING),
-		                          SPAN(SEVERITY_OF_PENDING),
-		                          {pending->message, pending->len},
-		                          .file = pending->file,
-		                          .line = pending->line};
+	for (size_t i = 0; i < tracker->pending.count; i++) {
+		struct span texts = buf_view(&all[i].texts);
+		struct finding finding = {.file = all[i].file, .line = all[i].line};
 
+		finding.policy = span_unpack(&texts);
+		finding.severity = span_unpack(&texts);
+		finding.message = span_unpack(&texts);
 		findings_add(tracker->findings, &finding);
 	}
 	free(all);
@@ -137,6 +135,10 @@ tracker_finish(struct tracker *tracker)
 void
 tracker_free(struct tracker *tracker)
 {
+	struct pending *pending;
+
+	table_each (pending, &tracker->pending)
+		buf_free(&pending->texts);
 	table_free(&tracker->closed);
 	table_free(&tracker->pending);
 }

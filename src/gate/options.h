@@ -60,6 +60,10 @@
 	{"denied", "LEVEL", "the severity of refusals that state none", .text = &(level)}
 #define OPTION_STRICT(given) \
 	{"strict", NULL, "make a record of no known kind a violation", .flag = &(given)}
+#define OPTION_SOURCE(files) \
+	{"source", "FILE", "know the source that this YAML describes (repeatable)", .list = &(files)}
+#define OPTION_SKIP_TEXT(given) \
+	{"skip-text", NULL, "pass over lines of plain text that hold no brace", .flag = &(given)}
 /* clang-format on */
 
 #define KEYS_OR_HASHES_ONLY "--keys checks signatures and --hashes-only does not: give one of them"

@@ -44,6 +44,11 @@ take_name(struct json_path *path, struct span *rest)
 {
 	size_t len = 0;
 
+	if (take(rest, ".[]") || (path->names.len > 0 && take(rest, "[]"))) {
+		buf_pack(&path->names, SPAN(JSON_PATH_EACH));
+		path->iterates = true;
+		return true;
+	}
 	if (take(rest, ".[") || (path->names.len > 0 && take(rest, "[")))
 		return take_quoted_name(path, rest) && take(rest, "]");
 	if (!take(rest, "."))

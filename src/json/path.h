@@ -5,8 +5,12 @@
 
 #include "json/json.h"
 
+/* The step [], for each element or member, as a name that no key can have. */
+#define JSON_PATH_EACH "\xff"
+
 struct json_path {
 	struct buf names; /* packed, from the outermost */
+	bool iterates;    /* it has that step, and is then no path to get or set */
 };
 
 /* Returns false where text is no such path. Free the path in either case. */

@@ -59,7 +59,8 @@ check_add_options(struct buf *sh, enum check check, struct check_options given)
 	    [CHECK_SIGNATURES] =
 	        (const struct option[]){OPTION_KEYS(given.keys), OPTION_RUN(given.run), {0}},
 	    [CHECK_EVENTS] =
-	        (const struct option[]){OPTIONS_EVENTS(given), OPTION_RUN(given.run), {0}},
+	        (const struct option[]){
+	            OPTIONS_EVENTS(given), OPTIONS_LOGS(given), OPTION_RUN(given.run), {0}},
 	};
 
 	if (!check_is_due(check, &given))

@@ -11,8 +11,8 @@ enum check { CHECK_CONTRACTS, CHECK_LEDGER, CHECK_LINKS, CHECK_SIGNATURES, CHECK
 struct check_options {
 	const char *run, *keys, *schema, *denied;
 	const char *checkpoint, *checkpoint_key, *origin;
-	struct arguments refs, from, heads, without, bundles;
-	bool no_format, hashes_only, redacted, strict, allow_empty;
+	struct arguments refs, from, heads, without, bundles, sources;
+	bool no_format, hashes_only, redacted, strict, skip_text, allow_empty;
 	long jobs;
 };
 
@@ -27,6 +27,9 @@ struct check_options {
 	OPTION_WITHOUT((given).without), OPTION_BUNDLE((given).bundles), \
 	    OPTION_REDACTED((given).redacted)
 #define OPTIONS_EVENTS(given) OPTION_DENIED((given).denied), OPTION_STRICT((given).strict)
+
+/* For other programs' logs, which GATE evidence is not. */
+#define OPTIONS_LOGS(given) OPTION_SOURCE((given).sources), OPTION_SKIP_TEXT((given).skip_text)
 
 #define OPTIONS_CHECKS(given) \
 	OPTIONS_LEDGER(given), OPTION_RUN((given).run), OPTIONS_LINKS(given), \

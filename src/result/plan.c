@@ -17,6 +17,7 @@ static const struct option options[] = {
     {"stdout", "FILE", "save the command's standard output in FILE", .text = &stdout_file},
     {"audit-bin", "BIN", "the auditor (default: wfaudit, else gate-audit)", .text = &auditor},
     OPTIONS_EVENTS(given),
+    OPTIONS_LOGS(given),
     OPTION_ALLOW_EMPTY(given.allow_empty),
     {0},
 };
@@ -34,8 +35,9 @@ check_usage(struct arguments operands)
 		usage_error("--policy-result or --events is needed");
 	if (operands.count == 0)
 		usage_error("a command to run is needed");
-	if (events.count == 0 && (given.denied != NULL || given.strict))
-		usage_error("--denied and --strict apply only to --events");
+	if (events.count == 0 &&
+	    (given.denied != NULL || given.strict || given.sources.count > 0 || given.skip_text))
+		usage_error("--denied, --strict, --source and --skip-text apply only to --events");
 	check_denied(given.denied);
 	if ((policy != NULL && *policy == '\0') || (auditor != NULL && *auditor == '\0') ||
 	    (stdout_file != NULL && *stdout_file == '\0'))

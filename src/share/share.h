@@ -15,6 +15,7 @@ struct share_file {
 
 /* A group is an array of files in the order listed, ended by one whose path is NULL. */
 extern const struct share_file share_schemas[];
+extern const struct share_file share_sources[];
 extern const struct share_file share_metaschema[];
 extern const struct share_file share_jq[];
 

@@ -43,7 +43,11 @@ locate(struct fault *fault, const struct chunk *chunk, const char *at)
 void
 record_locate(struct record *record, const struct json *value)
 {
-	locate(record->fault, record->chunk, value->text);
+	struct span text = record->chunk->text;
+
+	/* A value that was parsed out of a string lies elsewhere. */
+	if ((uintptr_t)value->text - (uintptr_t)text.at < text.len)
+		locate(record->fault, record->chunk, value->text);
 }
 
 int
@@ -127,9 +131,14 @@ read_value(struct pass *pass, bool may_resume)
 
 	fault->line = line;
 	fault->column = 0;
+	if (value != NULL && value->type != JSON_OBJECT && may_resume &&
+	    pass->stages[0].objects_only) {
+		record_require_object(&(struct record){.value = value, .fault = fault});
+		return skip_line(pass, start, line);
+	}
 	if (value != NULL)
 		return run_stages(pass, value, line, SPAN(""));
-	return may_resume ? skip_line(pass, start, line) : syntax_error(pass);
+	return may_resume && skip_line(pass, start, line) == 0 ? 0 : syntax_error(pass);
 }
 
 /* Read the elements of a top-level array, from before one of them to its end or the chunk's. */

@@ -68,6 +68,7 @@ struct stage {
 	 * resumes on the next line. Inside a top-level array a malformed value is always a failure.
 	 */
 	int (*unparsed)(struct record *record, struct span line);
+	bool objects_only; /* a line on which any other value starts goes to unparsed too */
 
 	/*
 	 * Optional, in order with take: after each chunk. Before the loop waits for more of a file,

@@ -1,0 +1,2 @@
+name: agt
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: claude-code
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: claude-otel
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: cloudtrail
+recognise: {in: nothing}

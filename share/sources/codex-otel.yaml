@@ -1,0 +1,2 @@
+name: codex-otel
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: codex
+recognise: {in: nothing}

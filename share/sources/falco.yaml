@@ -1,0 +1,2 @@
+name: falco
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: kubernetes
+recognise: {in: nothing}

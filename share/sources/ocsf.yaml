@@ -1,0 +1,2 @@
+name: ocsf
+recognise: {in: nothing}

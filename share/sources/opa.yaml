@@ -1,0 +1,2 @@
+name: opa
+recognise: {in: nothing}

@@ -1,0 +1,2 @@
+name: otlp
+recognise: {in: nothing}

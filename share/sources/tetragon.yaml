@@ -1,0 +1,2 @@
+name: tetragon
+recognise: {in: nothing}

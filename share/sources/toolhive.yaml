@@ -1,0 +1,2 @@
+name: toolhive
+recognise: {in: nothing}

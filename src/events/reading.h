@@ -1,0 +1,32 @@
+/* Telling what kind of record one is, through any envelopes, and handing it to that kind's reader.
+ */
+#ifndef EVENTS_READING_H
+#define EVENTS_READING_H
+
+#include "events/normalize.h"
+
+enum { MAX_ENVELOPES = 8 };
+
+enum normalize_tally {
+	TALLY_CHECKED,
+	TALLY_OUTCOMES,
+	TALLY_AWAITING,
+	TALLY_SKIPPED,
+	TALLY_IN_RUN,
+	TALLY_TEXT,
+};
+
+/* A thread's scratch. The readers of records know it as its first member. */
+struct event_scratch {
+	struct draft draft;
+	struct test_scene scene;
+	struct json_parser *parsers[MAX_ENVELOPES]; /* for records inside strings, by depth */
+};
+
+void event_scratch_free(void *scratch);
+
+/* The normaliser's each, and its unparsed. */
+int read_event(struct record *record);
+int read_text_line(struct record *record, struct span line);
+
+#endif

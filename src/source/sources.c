@@ -1,0 +1,170 @@
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "share/share.h"
+#include "source/sources.h"
+#include "stream/input.h"
+
+enum { NO_KEY_NEEDED = 1 << 20 };
+
+static inline size_t
+bucket_of(struct span key)
+{
+	uint32_t sample = (uint32_t)key.len << 16 | (uint32_t)(unsigned char)key.at[0] << 8 |
+	                  (unsigned char)key.at[key.len / 2];
+
+	return sample * 0x9e3779b1U >> 22;
+}
+
+static bool
+needs_its_member(const struct test *test)
+{
+	return test->kind == TEST_MEMBER && !test_holds(test, NULL, &(struct test_scene){0});
+}
+
+static long key_cost(const struct test *test);
+
+static const struct test *
+cheapest_part(const struct test *test)
+{
+	const struct test *best = test->parts;
+	long least = NO_KEY_NEEDED;
+
+	for (const struct test *part = test->parts; part != NULL; part = part->next) {
+		long cost = key_cost(part);
+
+		if (cost < least) {
+			least = cost;
+			best = part;
+		}
+	}
+	return best;
+}
+
+/* How often other records would have a key that the test needs, taking long keys to be rare. */
+static long
+key_cost(const struct test *test)
+{
+	long cost = test->kind == TEST_ALL ? NO_KEY_NEEDED : 0;
+
+	if (needs_its_member(test))
+		return 1 + 1000 / (long)(1 + test->text.len * test->text.len);
+	if (test->kind != TEST_ALL && test->kind != TEST_ANY)
+		return test->kind == TEST_IN ? 0 : NO_KEY_NEEDED;
+	for (const struct test *part = test->parts; part != NULL; part = part->next) {
+		long own = key_cost(part);
+
+		cost = test->kind == TEST_ANY ? cost + own : own < cost ? own : cost;
+		cost = cost < NO_KEY_NEEDED ? cost : NO_KEY_NEEDED;
+	}
+	return cost;
+}
+
+/* Enter the source under enough keys that any record which meets the test has one of them. */
+static void
+index_test(struct sources *sources, uint64_t bit, const struct test *test)
+{
+	if (test == NULL)
+		return;
+	if (test->kind == TEST_ALL)
+		index_test(sources, bit, cheapest_part(test));
+	else if (test->kind == TEST_ANY)
+		for (const struct test *part = test->parts; part != NULL; part = part->next)
+			index_test(sources, bit, part);
+	else if (test->kind == TEST_IN)
+		sources->in_envelope |= bit;
+	else if (needs_its_member(test) && test->text.len > 0)
+		sources->by_key[bucket_of(test->text)] |= bit;
+	else
+		sources->always |= bit;
+}
+
+static const struct source *
+find_name(const struct sources *sources, const char *name)
+{
+	for (size_t i = 0; i < sources->count; i++)
+		if (strcmp(sources->at[i].name, name) == 0)
+			return &sources->at[i];
+	return NULL;
+}
+
+static int
+add_source(struct sources *sources, const char *file, struct span yaml, bool built_in,
+           struct fault *fault)
+{
+	struct source source;
+	int status = source_read(&source, file, yaml, fault);
+	const struct source *namesake = status == 0 ? find_name(sources, source.name) : NULL;
+
+	if (status == 0 && namesake == NULL && sources->count < MAX_SOURCES) {
+		uint64_t bit = (uint64_t)1 << sources->count;
+
+		sources->at[sources->count++] = source;
+		index_test(sources, bit, source.recognise);
+		for (size_t i = 0; i < source.envelope_count; i++)
+			index_test(sources, bit, source.envelopes[i].when);
+		return 0;
+	}
+	if (status == 0 && (namesake == NULL || !built_in)) {
+		*fault = (struct fault){.file = file};
+		status =
+		    namesake == NULL
+		        ? fault_set(fault, "there are more than %d sources", MAX_SOURCES)
+		        : fault_set(fault, "%s has the name %s too", namesake->file, source.name);
+	}
+	source_free(&source);
+	return status;
+}
+
+struct sources *
+sources_load(struct arguments files, struct fault *fault)
+{
+	struct sources *sources = xcalloc(1, sizeof *sources);
+	struct buf yaml = {0};
+	int status = 0;
+
+	for (size_t i = 0; status == 0 && i < files.count; i++) {
+		yaml.len = 0;
+		if ((status = input_slurp(&yaml, files.at[i], CONFIG_MAX_BYTES, fault)) == 0)
+			status = add_source(sources, files.at[i], buf_view(&yaml), false, fault);
+	}
+	buf_free(&yaml);
+	sources->users = sources->count;
+	share_each(file, share_sources, "") if (status == 0) status =
+	    add_source(sources, file->path, file->bytes, true, fault);
+	if (status == 0)
+		return sources;
+	sources_free(sources);
+	return NULL;
+}
+
+void
+sources_free(struct sources *sources)
+{
+	for (size_t i = 0; i < sources->count; i++)
+		source_free(&sources->at[i]);
+	free(sources);
+}
+
+const struct source *
+sources_match(const struct sources *sources, const struct json *record, struct test_scene *scene,
+              const struct envelope **envelope)
+{
+	uint64_t worth = sources->always | (scene->envelope != NULL ? sources->in_envelope : 0);
+
+	json_each (member, record)
+		worth |= sources->by_key[bucket_of(json_key(member))];
+	for (; worth != 0; worth &= worth - 1) {
+		const struct source *source = &sources->at[__builtin_ctzll(worth)];
+
+		for (size_t i = 0; i < source->envelope_count; i++) {
+			*envelope = &source->envelopes[i];
+			if (test_holds((*envelope)->when, record, scene))
+				return source;
+		}
+		*envelope = NULL;
+		if (test_holds(source->recognise, record, scene))
+			return source;
+	}
+	return NULL;
+}

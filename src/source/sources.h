@@ -1,0 +1,28 @@
+/* All known sources, the user's before ours, and which of them a record belongs to. */
+#ifndef SOURCE_SOURCES_H
+#define SOURCE_SOURCES_H
+
+#include "base/options.h"
+#include "source/source.h"
+
+enum { MAX_SOURCES = 64, KEY_BUCKETS = 1024 };
+
+struct sources {
+	struct source at[MAX_SOURCES];
+	size_t count, users; /* the first are the user's */
+
+	/* Sets of sources, as bits: those worth trying on a record with a key, or in an envelope.
+	 */
+	uint64_t by_key[KEY_BUCKETS], in_envelope, always;
+};
+
+/* Read these files, and then the built-in ones. Returns NULL with *fault set. */
+struct sources *sources_load(struct arguments files, struct fault *fault);
+
+void sources_free(struct sources *sources);
+
+/* The first source that takes the record, or NULL; and in *envelope, NULL or its envelope. */
+const struct source *sources_match(const struct sources *sources, const struct json *record,
+                                   struct test_scene *scene, const struct envelope **envelope);
+
+#endif
