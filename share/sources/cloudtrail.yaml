@@ -1,2 +1,76 @@
+# CloudTrail records every call alike; only an error code tells a refusal from the rest.
 name: cloudtrail
-recognise: {in: nothing}
+summary: AWS CloudTrail events
+
+envelopes:
+  - # A log file, as delivered to S3
+    when: {".Records[].eventVersion": {exists: true}}
+    records: .Records[]
+  - # aws cloudtrail lookup-events
+    when: {".Events[].CloudTrailEvent": {exists: true}}
+    records: .Events[].CloudTrailEvent
+  - # One event of that list
+    when: {.CloudTrailEvent: {type: string}}
+    records: .CloudTrailEvent
+  - # EventBridge
+    when: {.detail.eventVersion: {exists: true}, .detail.eventSource: {exists: true}}
+    records: .detail
+  - # A CloudWatch Logs subscription. The audit log of EKS arrives in this and the next, too.
+    when: {".logEvents[].message": {type: string}}
+    records: .logEvents[].message
+  - # aws logs filter-log-events, and get-log-events
+    when: {".events[].ingestionTime": {exists: true}}
+    records: .events[].message
+
+recognise:
+  .eventVersion: {exists: true}
+  .eventName: {type: string}
+  .eventTime: {exists: true}
+  # S3's notifications have the same four members, with a source of aws:s3.
+  .eventSource: {type: string, not: {contains: ":"}}
+
+suspect:
+  - .errorCode: &refusal
+      contains: [AccessDenied, Unauthorized, NotAuthorized, AuthorizationError, Forbidden]
+  - .errorMessage: &hint {contains: not authorized}
+  # Some services put the error in the response, and a batch call has one for each entry.
+  - .responseElements:
+      - &failure [{.errorCode: *refusal}, {.code: *refusal}, {.errorMessage: *hint}]
+      - .[]: [*failure, {".[]": *failure}]
+  # A failed sign-in has no error code.
+  - .responseElements.ConsoleLogin: Failure
+  - {.eventSource: signin.amazonaws.com, ".responseElements[]": Failure}
+
+fields: [.eventSource, .eventName, .eventTime, .eventID, .sharedEventID,
+         .errorCode, .errorMessage, .responseElements]
+
+map: |
+  def refusal:
+    . == "AccessDenied" or . == "AccessDeniedException" or . == "Client.UnauthorizedOperation"
+    or (tostring | test("AccessDenied|(Un|Not)Authorized|AuthorizationError|Forbidden"; "i"));
+
+  def inner_errors:
+    .responseElements | .. | objects
+    | {errorCode: (.errorCode // .code), errorMessage: (.errorMessage // .message)};
+
+  def failed_sign_in:
+    select(.eventSource == "signin.amazonaws.com" or .eventName == "ConsoleLogin")
+    | select(any(.responseElements[]?; tostring | ascii_downcase == "failure"))
+    | {errorMessage: (.errorMessage // "the sign-in failed")};
+
+  def report($class; failure):
+    ((.eventSource | rtrimstr(".amazonaws.com")) + ":" + .eventName) as $call
+    | (failure | if .errorMessage > "" then .errorMessage[:340] else .errorCode end) as $why
+    | {class: $class, policy: $call}
+    + if .eventID > "" then {
+        message: ($why + " (event " + .eventID + ")"),
+        # One call across two accounts is told to both, under a shared id.
+        id: ((.sharedEventID // .eventID) + (.eventTime | tostring) + $call + $why)
+      } else {message: $why} end;
+
+  if .errorCode | refusal then report("DENIED"; .)
+  else
+    first((inner_errors | select(.errorCode | refusal)), failed_sign_in, null) as $refused
+    | if $refused then report("DENIED"; $refused)
+      else report("SUSPECTED"; first(., inner_errors | select(.errorMessage > ""))) end
+  end
