@@ -1,4 +1,3 @@
-#include <jv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -78,8 +77,8 @@ stop(const char *cause, long seconds)
 	_exit(EXIT_TROUBLE);
 }
 
-static void
-on_no_memory(void *unused)
+void
+guard_no_memory(void *unused)
 {
 	(void)unused;
 	stop(" ran out of memory", 0);
@@ -133,7 +132,7 @@ watch(void *unused)
 		} else if (now.seconds - began.seconds >= (double)seconds) {
 			stop(" ran past its time limit of ", seconds);
 		} else if (now.peak_bytes - began.peak_bytes > bytes) {
-			on_no_memory(unused);
+			guard_no_memory(unused);
 		}
 	}
 	return NULL;
@@ -167,7 +166,6 @@ start(void)
 		die("cannot start the thread that limits jq programs: %s", strerror(error));
 	pthread_detach(watcher);
 	catch_crashes();
-	jv_nomem_handler(on_no_memory, NULL);
 	tzset();
 }
 

@@ -16,4 +16,7 @@ struct guard {
 void guard_enter(const struct guard *guard, const struct fault *place, size_t input_bytes);
 void guard_leave(void);
 
+/* The handler for libjq to call when it cannot allocate. */
+void guard_no_memory(void *unused);
+
 #endif

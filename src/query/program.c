@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "query/guard.h"
 #include "query/program.h"
 #include "query/value.h"
 #include "share/share.h"
@@ -11,6 +12,7 @@
 #define BARRED "$__barred_"
 #define RENAMED_ENV "$_E_"
 
+#define EMPTY "the program is empty"
 #define OUT_OF_REACH " is not available: a program sees only its input and its arguments"
 
 static const char *const barred[] = {
@@ -115,7 +117,7 @@ explain(struct fault *fault, char *message, uint64_t prelude_lines, uint64_t pro
 	         span_starts(cause, "syntax error, unexpected include"))
 		fault_set(fault, "a module" OUT_OF_REACH);
 	else if (span_starts(cause, "Top-level program not given"))
-		fault_set(fault, "the program is empty");
+		fault_set(fault, EMPTY);
 	else
 		fault_set(fault, "%s", cause.at);
 }
@@ -127,7 +129,8 @@ compile(struct span program, const struct query_options *options, struct fault *
 	jq_state *jq = jq_init();
 
 	if (jq == NULL)
-		die("%s ran out of memory", options->name);
+		guard_no_memory(NULL);
+	jq_set_nomem_handler(jq, guard_no_memory, NULL);
 	add_prelude(&text, options->with_module);
 
 	size_t prelude_lines = scan_newlines(buf_view(&text));
@@ -182,6 +185,13 @@ add_without_crlf(struct buf *out, struct span text)
 			buf_char(out, text.at[i]);
 }
 
+static void
+refuse(struct fault *fault, const char *cause)
+{
+	fault->line = 0;
+	fault_set(fault, "%s", cause);
+}
+
 jq_state *
 program_compile(struct span program, const struct query_options *options, struct fault *fault)
 {
@@ -189,12 +199,12 @@ program_compile(struct span program, const struct query_options *options, struct
 	jq_state *jq = NULL;
 
 	add_without_crlf(&text, without_bom(program));
-	if (strlen(buf_terminate(&text)) != text.len) {
-		fault->line = 0;
-		fault_set(fault, "the program holds a NUL byte");
-	} else if (compiles_without_env(buf_view(&text), options, fault)) {
+	if (strlen(buf_terminate(&text)) != text.len)
+		refuse(fault, "the program holds a NUL byte");
+	else if (span_trim(buf_view(&text)).len == 0)
+		refuse(fault, EMPTY);
+	else if (compiles_without_env(buf_view(&text), options, fault))
 		jq = compile(buf_view(&text), options, fault);
-	}
 	buf_free(&text);
 	return jq;
 }
