@@ -11,8 +11,8 @@ def need(f):
     end;
 
 # The same, of one type: "1" > 5 is true in jq too.
-def _need(f; $type):
-  need(f) | if type == $type then . else error("\(tojson) is not a \($type)") end;
+def _need(f; $wanted):
+  need(f) | if type == $wanted then . else error("\(tojson) is not a \($wanted)") end;
 def need_number(f): _need(f; "number");
 def need_string(f): _need(f; "string");
 def need_boolean(f): _need(f; "boolean");
