@@ -1,2 +1,90 @@
 name: claude-code
-recognise: {in: nothing}
+summary: Claude Code transcripts (--output-format stream-json or json)
+
+recognise:
+  .session_id: {type: string}
+  any:
+    - .permission_denials: {exists: true}
+    - {.type: system, .subtype: permission_denied}
+    - any:
+        - .type: [assistant, user, system, result, stream_event, rate_limit_event]
+        - {.type: {type: string}, .uuid: {type: string}}  # the list of types keeps growing
+      not:  # a runtime event
+        .[]: {key: [severity, action, intent, executionContext, kind]}
+
+suspect:
+  - .subtype: [permission_denied, {starts: error}]
+  - .permission_denials: {not: [{empty: true}, null], exists: true}
+  - .is_error: true
+  - .deferred_tool_use: {type: object}
+  - .tool_result_meta[].non_execution_kind: {type: string, not: [interrupted, cancelled]}
+  - .type: user
+    .message.content[]:
+      .is_error: true
+      any:
+        - .content: {contains: [granted, has been denied]}
+        - .content[].text: {contains: [granted, has been denied]}
+
+fields: [.type, .subtype, .tool_name, .tool_use_id, .decision_reason, .message, .tool_result_meta,
+         .permission_denials, .deferred_tool_use, .is_error, .terminal_reason]
+
+map: |
+  def before($mark): (. / $mark)[0] // "";
+
+  # An input may hold secrets, so name only its file or its program.
+  def subject:
+    .file_path // (.command | strings | .[:40] | before(" ") | before("\n") | before("="));
+
+  def refusal($detail):
+    (.tool_name // "unknown") as $tool
+    | {class: "DENIED", policy: "claude-code/\($tool)", id: .tool_use_id,
+       message: "\($tool) call \(.tool_use_id) was refused\($detail)"};
+
+  # Told as it happens, but not for every refusal. The message may go on to quote the command.
+  def notice:
+    refusal(": \(.decision_reason
+                 // (.message | strings | before(" with command ") | before(" approval: "))
+                 // "no reason given")");
+
+  # The authoritative list. A run with refusals still ends in "success".
+  def result:
+    (.permission_denials // [] | .[] | refusal(": \(.tool_input | objects | subject)" // "")),
+    (.deferred_tool_use | objects
+     | {class: "FLAGGED", policy: "claude-code/\(.name)", id,
+        message: "\(.name) call \(.id) awaits approval"}),
+    (select(.is_error == true or .subtype != "success" and (.subtype | strings | test("^error"; "i")))
+     | {class: "GAP", policy: "claude-code/incomplete",
+        message: "the run ended in an error (\(.terminal_reason // .subtype))"});
+
+  # What a tool's result gives away counts only where neither of the above tells of that call.
+  def traces:
+    (.tool_result_meta[]? | .non_execution_kind as $kind
+     | select($kind and $kind != "interrupted" and $kind != "cancelled")
+     | {class: ({"permission-rule": "DENIED", "automode-blocked": "DENIED"}[$kind] // "SUSPECTED"),
+        policy: "claude-code/permission", id, message: "call \(.id) was not run: \($kind)"})
+    // (.message.content[]? | select(.is_error == true)
+        | (.content | if type == "array" then map(.text) | join(" ") else tostring end) as $text
+        | select($text | test("requested permission.*granted|permission.*requested.*granted"
+                              + "|permission to use .* has been denied"; "ip"))
+        | {class: "SUSPECTED", id: .tool_use_id,
+           policy: "claude-code/\($text | capture("to use (?<tool>[\\w-]+)").tool // "permission")",
+           message: "call \(.tool_use_id) failed, and its text says that permission was withheld"})
+    | .provisional = true;
+
+  if .subtype == "permission_denied" and .type != "result" then notice
+  elif .type == "user" then traces
+  elif .type == "result" or .permission_denials then result
+  elif .subtype | strings | ascii_downcase == "permission_denied" then notice
+  else empty end
+
+# Each turn ends in a result. Hooks, notices and background sub-agents may write after the last.
+stream:
+  key: .session_id
+  opens:
+    - {.type: system, .subtype: init}
+    - .type: [assistant, user, stream_event]
+      not: [.parent_tool_use_id: {type: string}, .isReplay: true]
+  closes:
+    .type: [result, conversation_reset]  # after a reset the run goes on under another id
+  policy: claude-code/incomplete
+  message: the transcript has no final result

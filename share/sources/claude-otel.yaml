@@ -1,2 +1,39 @@
 name: claude-otel
-recognise: {in: nothing}
+summary: Claude Code's OpenTelemetry events, in OTLP/JSON
+
+# A rejected call has no tool_result event, and a failed tool_result is not a refusal.
+recognise:
+  in: otlp-log
+  any:
+    - .body.stringValue: [claude_code.tool_decision, tool_decision]
+    - .eventName: [claude_code.tool_decision, tool_decision]
+    - .attributes[]:
+        .key: event.name
+        .value.stringValue: [claude_code.tool_decision, tool_decision]
+
+# Whatever its source: with no one to ask, a personal deny rule is logged as user_reject.
+suspect:
+  not:
+    .attributes[]: {.key: decision, .value.stringValue: accept}
+
+fields: [.attributes]
+
+map: |
+  (.attributes // []) as $all
+  | [$all[].key] as $keys
+  | def attribute($key): $all[$keys[[$key]][0] // empty].value.stringValue;
+
+  # Users' MCP tools are all named mcp_tool. The other parameters may hold secrets.
+  def real_name:
+    attribute("tool_parameters") | fromjson? | objects | select(.mcp_tool_name)
+    | "\(.mcp_server_name)/\(.mcp_tool_name)";
+
+  (attribute("tool_name") // "unknown") as $tool
+  | (attribute("tool_use_id") // "") as $id
+  | (attribute("decision") // "no decision") as $decision
+  | {class: (if $decision == "reject" or ($decision | ascii_downcase) == "reject"
+             then "DENIED" else "UNDECIDED" end),
+     policy: "claude-code/\($tool)",
+     message: ((if $tool == "mcp_tool" then real_name // $tool else $tool end)
+               + " call \($id): \($decision) (\(attribute("source") // "no source"))"),
+     $id}
