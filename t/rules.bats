@@ -55,6 +55,13 @@ attest() {
 	done
 }
 
+@test "the module is in scope, so a missing field need not count as small" {
+	judge 'need(.execution.exit_code) < 5'
+	passed
+	judge 'need(.execution.seconds) < 5'
+	failed "ci: rule r gave no answer: *seconds*" r
+}
+
 @test "rules that hold excuse nothing" {
 	rule true
 	run gate-reduce --rules rules.yaml <(result ci "[$(violation CRITICAL)]")
