@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # The sources that agents and their gateways write: each rule and trap, on the logs in t/sources/.
-# shellcheck disable=SC2154 # bats sets stderr
 load common
 
 LOGS=$TOP/t/sources
@@ -10,7 +9,7 @@ LOGS=$TOP/t/sources
 finds() {
 	need jq
 	sed 's/ *#.*//' >wanted
-	gate-normalize "$@" >found </dev/null || [ $? -eq 1 ]
+	gate-normalize "$@" >found </dev/null
 	jq -r '"\(.source.line) \(.severity) \(.policy)"' found | sort -s -n -k1,1 | diff wanted -
 	[ "$(grep -c SECRET found)" -eq 0 ]
 }
@@ -159,8 +158,7 @@ clean() {
 
 @test "otlp: a body that is a cut record fails" {
 	printf '%s\n' '{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"{\"a\":"}}]}]}]}' >log
-	run -1 --separate-stderr gate-normalize log
-	[[ $output == *'"severity":"CRITICAL"'* ]]
+	finds log <<<'1 CRITICAL gate.source.bad-envelope'
 }
 
 @test "agt: the worst of the verdict fields, in each shape" {
