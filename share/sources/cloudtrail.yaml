@@ -58,15 +58,17 @@ map: |
     | select(any(.responseElements[]?; tostring | ascii_downcase == "failure"))
     | {errorMessage: (.errorMessage // "the sign-in failed")};
 
+  # Leaves room for the event's id.
+  def brief: if length > 340 then .[:340] else . end;
+
   def report($class; failure):
     ((.eventSource | rtrimstr(".amazonaws.com")) + ":" + .eventName) as $call
-    | (failure | if .errorMessage > "" then .errorMessage[:340] else .errorCode end) as $why
-    | {class: $class, policy: $call}
-    + if .eventID > "" then {
-        message: ($why + " (event " + .eventID + ")"),
+    | (failure | if .errorMessage > "" then .errorMessage | brief else .errorCode end) as $why
+    | if .eventID > "" then {
+        class: $class, policy: $call, message: ($why + " (event " + .eventID + ")"),
         # One call across two accounts is told to both, under a shared id.
         id: ((.sharedEventID // .eventID) + (.eventTime | tostring) + $call + $why)
-      } else {message: $why} end;
+      } else {class: $class, policy: $call, message: $why} end;
 
   if .errorCode | refusal then report("DENIED"; .)
   else

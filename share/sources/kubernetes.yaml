@@ -63,7 +63,7 @@ map: |
 
   # What stands between two phrases, if the text has both.
   def between($before; $after):
-    split($before)[1] // empty | split($after) | select(length > 1)[0];
+    split($before)[1] | if . then split($after) else empty end | if .[1] then .[0] else empty end;
 
   def denied(policy): {class: "DENIED", policy: policy, message: .};
 
@@ -74,11 +74,14 @@ map: |
     | unique_by(.policy)[];
 
   def admission:
-    (between("admission webhook \""; "\" denied the request") as $webhook
-      | (select($webhook == "validation.gatekeeper.sh") | constraints) // denied($webhook))
-    // denied("PodSecurity/" + between("violates PodSecurity \""; "\""))
-    // (select(contains("denied request")) | denied(between("ValidatingAdmissionPolicy '"; "'")))
-    // {class: "UNDECIDED", policy: between("failed calling webhook \""; "\""), message: .};
+    if contains("\" denied the request") then
+      between("admission webhook \""; "\"") as $webhook
+      | if $webhook == "validation.gatekeeper.sh" then constraints // denied($webhook)
+        else denied($webhook) end
+    elif contains("violates PodSecurity") then
+      denied("PodSecurity/" + between("violates PodSecurity \""; "\""))
+    elif contains("denied request") then denied(between("ValidatingAdmissionPolicy '"; "'"))
+    else {class: "UNDECIDED", policy: between("failed calling webhook \""; "\""), message: .} end;
 
   def authorisation:
     .annotations["authorization.k8s.io/decision"] as $decision
@@ -90,23 +93,28 @@ map: |
 
   # What admission noted, whether or not the request went through.
   def remarks($refusals):
-    .annotations // {} | keys[] as $key | .[$key]
-    | if $key == "pod-security.kubernetes.io/audit-violations" then
-        {class: "FLAGGED", message: .,
-         policy: ("PodSecurity/" + (between("PodSecurity \""; "\"") // "unknown"))}
+    .annotations // {} | keys[] as $key
+    | if $key | startswith("authorization.") then empty
+      elif $key == "pod-security.kubernetes.io/audit-violations" then
+        .[$key] | {class: "FLAGGED", message: ., part: "audit",
+                   policy: ("PodSecurity/" + (between("PodSecurity \""; "\"") // "unknown"))}
       elif $key == "validation.policy.admission.k8s.io/validation_failure" then
-        fromjson[] | select(.policy | IN($refusals[].policy) | not)
+        .[$key] | fromjson[] | select(.policy | IN($refusals[].policy) | not)
         | {class: "FLAGGED", policy, message: (.message // "a validation failed"),
            part: "\(.binding) \(.expressionIndex)"}
       elif $key | startswith("failed-open.") then
-        {class: "GAP", policy: ., message: "the webhook failed, and was skipped"}
+        {class: "GAP", policy: .[$key], message: "the webhook failed, and was skipped", part: $key}
       else empty end;
 
+  # A forbidden request never reaches admission.
   def findings:
     if .annotations["authorization.k8s.io/decision"] == "forbid" then
       response | denied("k8s/authorization")
     else [(response | admission) // authorisation] as $refusals | $refusals[], remarks($refusals)
     end;
+
+  # Leaves room for the request's id.
+  def brief: if length > 340 then .[:340] else . end;
 
   # Each stage of a request repeats its findings. A client may choose its own auditID, so that
   # alone does not tell two requests apart.
@@ -115,9 +123,9 @@ map: |
       .auditID as $audit
       | ($audit + .requestReceivedTimestamp + .verb + .requestURI + .user.username) as $request
       | findings
-      | {class, policy, message: (.message[:340] + " (audit " + $audit + ")"),
-         id: ($request + .class + .policy + .part)}
-    else findings | del(.part) end;
+      | {class, policy, message: ((.message | brief) + " (audit " + $audit + ")"),
+         id: ($request + .policy + .part)}
+    else findings end;
 
   def from_gke:
     {auditID: (.operation.id // .insertId), annotations: .labels}
@@ -131,7 +139,7 @@ map: |
   # Gatekeeper's periodic audit refuses nothing, and finds the same objects every time.
   def gatekeeper:
     ([.resource_kind, .resource_namespace, .resource_name | select(. > "")] | join("/")) as $object
-    | {policy: .constraint_name, message: "\(.msg // "violation" | .[:300]) (\($object))"}
+    | {policy: .constraint_name, message: "\(.msg // "violation" | brief) (\($object))"}
     + if .event_type == "violation_audited" then
         {class: "FLAGGED", id: "\(.constraint_name) \($object) \(.msg)"}
       elif .constraint_action == null then {class: "UNDECIDED"}

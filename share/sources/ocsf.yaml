@@ -65,45 +65,46 @@ map: |
       | select(.decision | . == "Denied" or (tostring
           | test("den(y|ied)|block|reject|refuse|forbid|(un|not )authori|(dis|not )allow"; "i"))));
 
-  def caption: if . then tostring | ascii_downcase else "" end;
-
   def disposition:
     {"2": "DENIED", "3": "DENIED", "4": "DENIED", "5": "DENIED", "6": "DENIED", "21": "DENIED",
      "24": "DENIED", "25": "DENIED", "26": "DENIED", "27": "UNDECIDED",
-     "15": "alert", "19": "alert"}[.disposition_id | values | tostring]
+     "15": "alert", "19": "alert"}[.disposition_id | tostring]
     // {blocked: "DENIED", quarantined: "DENIED", isolated: "DENIED", deleted: "DENIED",
         dropped: "DENIED", reset: "DENIED", "access revoked": "DENIED", rejected: "DENIED",
         unauthorized: "DENIED", error: "UNDECIDED",
-        detected: "alert", alert: "alert"}[.disposition | caption];
+        detected: "alert", alert: "alert"}[.disposition | strings | ascii_downcase];
 
   def own_severity:
-    {severity: (
-      [null, "INFO", "LOW", "MEDIUM", "HIGH", "CRITICAL", "CRITICAL"][
-        .severity_id | numbers | select(. > 0)]
-      // {informational: "INFO", info: "INFO", low: "LOW", medium: "MEDIUM", high: "HIGH",
-          critical: "CRITICAL", fatal: "CRITICAL"}[.severity | caption])}
-    | if .severity then . else {class: "UNDECIDED"} end;
+    (if .severity_id > 0 then
+      [null, "INFO", "LOW", "MEDIUM", "HIGH", "CRITICAL", "CRITICAL"][.severity_id] else null end)
+    // {informational: "INFO", info: "INFO", low: "LOW", medium: "MEDIUM", high: "HIGH",
+        critical: "CRITICAL", fatal: "CRITICAL"}[.severity | tostring | ascii_downcase];
 
-  def rating($authorisation):
-    if .action_id == 2 or $authorisation or (.action | caption) == "denied" then {class: "DENIED"}
-    else (if .disposition_id or .disposition then disposition else null end) as $disposition
-      | if $disposition and $disposition != "alert" then {class: $disposition}
-        elif .category_uid == 2 or (.class_uid > 2000 and .class_uid < 3000)
-          or .is_alert == true or $disposition then own_severity
-        else {class: "SUSPECTED"} end
-    end;
+  # The class, or "alert" for what rates itself.
+  def rating:
+    def otherwise:
+      if .category_uid == 2 or (.class_uid > 2000 and .class_uid < 3000) or .is_alert == true
+      then "alert" else "SUSPECTED" end;
+    if .action_id == 2 then "DENIED"
+    elif .action and (.action | tostring | ascii_downcase) == "denied" then "DENIED"
+    elif .disposition_id or .disposition then disposition // otherwise
+    else otherwise end;
 
-  (if .authorizations or .actor then refusing_authorisation // null else null end) as $authorisation
-  | (.policy.name // .firewall_rule.name // $authorisation.policy.name
+  (if .authorizations or .actor.authorizations then refusing_authorisation // null else null end)
+    as $refusal
+  | (if $refusal then "DENIED" else rating end) as $rating
+  | (.policy.name // .firewall_rule.name // $refusal.policy.name
       // .finding_info.analytic.name // .compliance.control // .metadata.event_code
       // .finding_info.title // .finding.title // .class_name // "ocsf/\(.class_uid)") as $policy
-  | (.message // .status_detail // .finding_info.desc // .class_name // $policy) as $why
-  | (.finding_info.uid // .api.operation // (.dst_endpoint | .domain // .hostname // .ip)) as $what
-  | (if $what then $why[:300] + " (" + $what + ")" else $why end) as $message
-  # Some producers put one uid on all the events of a sandbox.
-  | rating($authorisation) + {
+  | ((.message // .status_detail // .finding_info.desc // .class_name // $policy)
+      + (.finding_info.uid // (.dst_endpoint | .domain // .hostname // .ip) // .api.operation
+         | if . then " (" + . + ")" else "" end)) as $message
+  | {
+      class: (if $rating == "alert" then "UNDECIDED" else $rating end),
+      severity: (if $rating == "alert" then own_severity else null end),
       policy: $policy,
       message: $message,
-      id: (if .metadata.uid > "" and .time then "\(.metadata.uid) \(.time) " + $policy + $message
+      # Some producers put one uid on all the events of a sandbox.
+      id: (if .metadata.uid and .time then .metadata.uid + (.time | tostring) + $policy + $message
            else null end)
     }

@@ -30,70 +30,66 @@ suspect:
 fields: [.decision_id, .timestamp, .path, .query, .result, .error, .erased, .masked]
 
 map: |
-  # Each of these gives [class, message] for every finding.
+  # The functions below give [class, message] for each finding; one of several has its place third.
   def undecided(why): ["UNDECIDED", why];
 
-  # A path is spelled a/b/allow, and a query data.a.b.allow.
-  def last_name: rtrimstr("/") | split("/")[-1] // "" | split(".")[-1] // "";
+  def reason:
+    if type == "string" then (if length > 340 then .[:340] else . end)
+    else (objects | .msg // .message // .reason | strings | reason) // "the rule matched" end;
 
-  # What a hit of the rule with this name amounts to; null if it is a rule that allows.
-  def class_of_rule:
-    if startswith("deny") or startswith("denied") or startswith("violation") then "DENIED"
-    elif startswith("warn") then "FLAGGED"
-    else null end;
-
-  def reason: strings // (objects | .msg // .message // .reason | strings) // "the rule matched";
-
-  # The reasons in the value of a rule that objects: a boolean, a set or a keyed set.
-  def hits:
-    if type == "array" then .[] | reason
-    elif type == "object" then to_entries[] | if .value == true then .key else .value end | reason
+  # The value of a rule that objects is a set, a keyed set or a boolean.
+  def hits($class):
+    if type == "array" then
+      keys[] as $i | [$class, (.[$i] | reason), if $i > 0 then " \($i)" else "" end]
+    elif type == "object" then keys[] as $key | [$class, (.[$key] | strings // $key | reason), $key]
     elif . == false or . == "false" or . == "" then empty
-    elif . == "true" then true | reason
-    else reason end;
+    else [$class, (if . == "true" then true else . end | reason)] end;
 
   def answers: .allow, .allowed, (.response | objects | .allowed) | values;
   def objections: .deny, .denied, .violation, .violations | values;
-  def explanation:
-    first(.body, .reason, .message, (.response | objects | .status | objects | .message // .reason)
-      | strings | select(. != ""));
 
   # A whole package, or an answer to Envoy or to the Kubernetes API server.
   def document:
-    [objections | hits] as $hits
-    | if $hits != [] then ["DENIED", ($hits | join("; "))]
+    [objections | hits("DENIED")[1]] as $hits
+    | if $hits != [] then ["DENIED", ($hits | join("; ") | reason)]
       elif any(answers; . == false or . == "false") then
-        ["DENIED", explanation // "the request is not allowed"]
+        ["DENIED", (.response.status.message? // .reason // "the request is not allowed" | reason)]
       elif any(answers; . != true and . != "true") then undecided("the verdict is not a boolean")
-      else .warn, .warnings | values | hits | ["FLAGGED", .] end;
+      else [.warn, .warnings | values | hits("FLAGGED")[1]] | hits("FLAGGED") end;
 
-  def result($class):
+  # What a hit of this rule amounts to, or null where the rule allows. A query is spelled a.b.deny.
+  def class_of_rule:
+    if endswith("/deny") then "DENIED"
+    else rtrimstr("/") | split("/")[-1] // "" | split(".")[-1] // ""
+      | if startswith("deny") or startswith("denied") or startswith("violation") then "DENIED"
+        elif startswith("warn") then "FLAGGED"
+        else null end
+    end;
+
+  def verdict($class):
     if . == null then undecided("the result is null")
     elif type == "object" and first((answers, objections | true), false) then document
-    elif $class then hits | [$class, .]
+    elif $class then hits($class)
     elif . == true or . == "true" then empty
     elif . == false or . == "false" then ["DENIED", "the result is false"]
     else undecided("the result, of type \(type), holds no verdict") end;
 
-  def findings($policy):
-    if has("error") then
-      undecided(.error | strings // (objects | .message // .code) // "the evaluation failed")
+  (if .path then .path | ltrimstr("/") else .query // "opa/decision" end) as $policy
+  | . as $decision
+  | if has("error") then
+      undecided(.error | strings // (objects | .message // .code) // "an error" | reason)
     elif (.erased or .masked) and any(.erased[]?, .masked[]?; startswith("/result")) then
       undecided("the result was masked")
+    # The two commonest refusals take a short way.
     elif .result == false and ($policy | endswith("/allow")) then ["DENIED", "the result is false"]
-    else
-      ($policy | last_name | class_of_rule) as $class
-      | if has("result") then .result | result($class)
-        elif $class then empty
-        else undecided("the rule is undefined for this input") end
-    end;
-
-  (if .path > "/" then .path | ltrimstr("/") else .query // "opa/decision" end) as $policy
-  | . as {decision_id: $decision, timestamp: $time}
-  | foreach findings($policy) as [$class, $why] (0; . + 1;
-      {class: $class, policy: $policy}
-      + if $decision > "" then {
-          message: ($why[:340] + " (decision " + $decision + ")"),
-          # An upload that failed is sent again. Each finding of a decision has an id of its own.
-          id: ($decision + $time + $policy + " " + tostring)
-        } else {message: $why} end)
+    elif (.result | type == "object" and .allowed == false) then
+      ["DENIED", (.result | .body // .reason // "the request is not allowed" | reason)]
+    elif has("result") then .result | verdict($policy | class_of_rule)
+    elif $policy | class_of_rule then empty
+    else undecided("the rule is undefined for this input") end
+  | $decision.decision_id as $id
+  | if $id > "" then {
+      class: .[0], policy: $policy, message: (.[1] + " (decision " + $id + ")"),
+      # An upload that failed is sent again.
+      id: ($id + $decision.timestamp + $policy + .[2])
+    } else {class: .[0], policy: $policy, message: .[1]} end
