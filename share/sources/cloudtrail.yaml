@@ -31,12 +31,17 @@ recognise:
 
 suspect:
   - .errorCode: &refusal
+      type: string
       contains: [AccessDenied, Unauthorized, NotAuthorized, AuthorizationError, Forbidden]
   - .errorMessage: &hint {contains: not authorized}
   # Some services put the error in the response, and a batch call has one for each entry.
   - .responseElements:
-      - &failure [{.errorCode: *refusal}, {.code: *refusal}, {.errorMessage: *hint}]
-      - .[]: [*failure, {".[]": *failure}]
+      type: object
+      any:
+        - &failure
+          type: object
+          any: [.errorCode: *refusal, .code: *refusal, .errorMessage: *hint]
+        - .[]: [*failure, {".[]": *failure}]
   # A failed sign-in has no error code.
   - .responseElements.ConsoleLogin: Failure
   - {.eventSource: signin.amazonaws.com, ".responseElements[]": Failure}
@@ -61,14 +66,14 @@ map: |
   # Leaves room for the event's id.
   def brief: if length > 340 then .[:340] else . end;
 
-  def report($class; failure):
+  def report(class; failure):
     ((.eventSource | rtrimstr(".amazonaws.com")) + ":" + .eventName) as $call
     | (failure | if .errorMessage > "" then .errorMessage | brief else .errorCode end) as $why
     | if .eventID > "" then {
-        class: $class, policy: $call, message: ($why + " (event " + .eventID + ")"),
+        class: class, policy: $call, message: ($why + " (event " + .eventID + ")"),
         # One call across two accounts is told to both, under a shared id.
         id: ((.sharedEventID // .eventID) + (.eventTime | tostring) + $call + $why)
-      } else {class: $class, policy: $call, message: $why} end;
+      } else {class: class, policy: $call, message: $why} end;
 
   if .errorCode | refusal then report("DENIED"; .)
   else

@@ -27,6 +27,7 @@ recognise:
 suspect:
   - .responseStatus.code: [401, 403]
   - .responseStatus.message: &refusal
+      type: string
       contains: [denied the request, denied request, violates PodSecurity, failed calling webhook]
   - .responseObject: {.kind: Status, .message: *refusal}
   - .annotations: &remarks
@@ -36,8 +37,8 @@ suspect:
       - ."validation.policy.admission.k8s.io/validation_failure": {exists: true}
       - .[]: {key: {starts: failed-open.}}
   # GKE has gRPC's codes, and labels for annotations.
-  - .protoPayload.status: [.code: [7, 16], .message: *refusal]
-  - .labels: *remarks
+  - .protoPayload: {exists: true}
+    any: [.protoPayload.status: [.code: [7, 16], .message: *refusal], .labels: *remarks]
   - .constraint_name: {exists: true}
 
 fields: [

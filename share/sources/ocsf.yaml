@@ -18,9 +18,12 @@ suspect:
   # A control refused, or failed.
   - .action_id: 2
   - .action: Denied
-  - .disposition_id: [2, 3, 4, 5, 6, 21, 24, 25, 26, 27]
-  - .disposition: [Blocked, Quarantined, Isolated, Deleted, Dropped, Reset, Access Revoked,
-                   Rejected, Unauthorized, Error]
+  - .disposition_id: {type: number, not: 1, any: [2, 3, 4, 5, 6, 21, 24, 25, 26, 27]}
+  - .disposition:
+      type: string
+      not: Allowed
+      any: [Blocked, Quarantined, Isolated, Deleted, Dropped, Reset, Access Revoked, Rejected,
+            Unauthorized, Error]
   - .authorizations[].decision: &refusal
       contains: [deny, denied, block, reject, refuse, forbid, unauthori, not authori, not allow,
                  disallow]
@@ -29,7 +32,8 @@ suspect:
   # A finding, unless it passed or is closed. Its status_id means something else in each class.
   - any: &finding
       - .category_uid: 2
-      - .class_uid: [2001, 2002, 2003, 2004, 2005, 2006, 2007, 2008]
+      - .category_uid: {not: {type: number}}
+        .class_uid: [2001, 2002, 2003, 2004, 2005, 2006, 2007, 2008]
     not:
       - .compliance.status_id: 1
       - .compliance: {.status_id: {exists: false}, .status: [Pass, Passed]}
@@ -83,7 +87,7 @@ map: |
   # The class, or "alert" for what rates itself.
   def rating:
     def otherwise:
-      if .category_uid == 2 or (.class_uid > 2000 and .class_uid < 3000) or .is_alert == true
+      if (.class_uid > 2000 and .class_uid < 3000) or .category_uid == 2 or .is_alert == true
       then "alert" else "SUSPECTED" end;
     if .action_id == 2 then "DENIED"
     elif .action and (.action | tostring | ascii_downcase) == "denied" then "DENIED"
@@ -99,12 +103,10 @@ map: |
   | ((.message // .status_detail // .finding_info.desc // .class_name // $policy)
       + (.finding_info.uid // (.dst_endpoint | .domain // .hostname // .ip) // .api.operation
          | if . then " (" + . + ")" else "" end)) as $message
-  | {
-      class: (if $rating == "alert" then "UNDECIDED" else $rating end),
-      severity: (if $rating == "alert" then own_severity else null end),
-      policy: $policy,
-      message: $message,
-      # Some producers put one uid on all the events of a sandbox.
-      id: (if .metadata.uid and .time then .metadata.uid + (.time | tostring) + $policy + $message
-           else null end)
-    }
+  # Some producers put one uid on all the events of a sandbox.
+  | (if .metadata.uid and .time then .metadata.uid + (.time | tojson) + $policy + $message
+     else null end) as $id
+  | if $rating == "alert" then
+      # The class counts only where the severity is null.
+      {severity: own_severity, class: "UNDECIDED", policy: $policy, message: $message, id: $id}
+    else {class: $rating, policy: $policy, message: $message, id: $id} end
