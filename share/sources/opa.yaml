@@ -24,13 +24,13 @@ suspect:
                   key: &objecting {contains: [deny, denied, violation, warn]}
                   not: &nothing [false, {empty: true}]
         not: [.path: *objecting, .query: *objecting]
-      - .result: *nothing
+      - .result: [*nothing, {exists: false}]
         .path: {ends: [/deny, /violation, /warn]}
 
 fields: [.decision_id, .timestamp, .path, .query, .result, .error, .erased, .masked]
 
 map: |
-  # The functions below give [class, message] for each finding; one of several has its place third.
+  # A finding is [class, message]. A third element tells apart the findings of one decision.
   def undecided(why): ["UNDECIDED", why];
 
   def reason:
@@ -38,14 +38,15 @@ map: |
     else (objects | .msg // .message // .reason | strings | reason) // "the rule matched" end;
 
   # The value of a rule that objects is a set, a keyed set or a boolean.
-  def hits($class):
+  def hits(class):
     if type == "array" then
-      keys[] as $i | [$class, (.[$i] | reason), if $i > 0 then " \($i)" else "" end]
-    elif type == "object" then keys[] as $key | [$class, (.[$key] | strings // $key | reason), $key]
+      keys[] as $i | [class, (.[$i] | reason), if $i > 0 then " \($i)" else "" end]
+    elif type == "object" then keys[] as $key | [class, (.[$key] | strings // $key | reason), $key]
     elif . == false or . == "false" or . == "" then empty
-    else [$class, (if . == "true" then true else . end | reason)] end;
+    else [class, (if . == "true" then true else . end | reason)] end;
 
-  def answers: .allow, .allowed, (.response | objects | .allowed) | values;
+  def member($name): objects | select(has($name))[$name];
+  def answers: member("allow", "allowed"), (.response | member("allowed"));
   def objections: .deny, .denied, .violation, .violations | values;
 
   # A whole package, or an answer to Envoy or to the Kubernetes API server.
@@ -59,12 +60,10 @@ map: |
 
   # What a hit of this rule amounts to, or null where the rule allows. A query is spelled a.b.deny.
   def class_of_rule:
-    if endswith("/deny") then "DENIED"
-    else rtrimstr("/") | split("/")[-1] // "" | split(".")[-1] // ""
-      | if startswith("deny") or startswith("denied") or startswith("violation") then "DENIED"
-        elif startswith("warn") then "FLAGGED"
-        else null end
-    end;
+    rtrimstr("/") | split("/")[-1] // "" | split(".")[-1] // ""
+    | if startswith("deny") or startswith("denied") or startswith("violation") then "DENIED"
+      elif startswith("warn") then "FLAGGED"
+      else null end;
 
   def verdict($class):
     if . == null then undecided("the result is null")
@@ -80,11 +79,13 @@ map: |
       undecided(.error | strings // (objects | .message // .code) // "an error" | reason)
     elif (.erased or .masked) and any(.erased[]?, .masked[]?; startswith("/result")) then
       undecided("the result was masked")
-    # The two commonest refusals take a short way.
-    elif .result == false and ($policy | endswith("/allow")) then ["DENIED", "the result is false"]
-    elif (.result | type == "object" and .allowed == false) then
-      ["DENIED", (.result | .body // .reason // "the request is not allowed" | reason)]
-    elif has("result") then .result | verdict($policy | class_of_rule)
+    elif has("result") then .result
+      # The commonest refusals take a short way.
+      | if . == false and ($policy | endswith("/allow")) then ["DENIED", "the result is false"]
+        elif type == "object" and .allowed == false then
+          ["DENIED", (.body // .reason // "the request is not allowed" | reason)]
+        elif . and ($policy | endswith("/deny")) then hits("DENIED")
+        else verdict($policy | class_of_rule) end
     elif $policy | class_of_rule then empty
     else undecided("the rule is undefined for this input") end
   | $decision.decision_id as $id
