@@ -38,8 +38,8 @@ clean() {
 		11 HIGH claude-code/incomplete
 		12 HIGH claude-code/incomplete     # is_error beside "success"
 	EOF
-	says 2 'Bash call t1 was refused: no deploys'
-	says 6 'Edit call t3 was refused: /etc/hosts'
+	says 2 't1 was refused: no deploys'
+	says 6 't3 was refused: /etc/hosts'
 	says 11 'the run ended in an error (error_max_turns)'
 }
 
@@ -85,8 +85,9 @@ clean() {
 		4 CRITICAL claude-code/Grep
 		4 CRITICAL claude-code/unknown
 	EOF
-	says 2 'Bash call t2: reject (config)'
-	says 3 'crm/erase call t4: reject (hook)'
+	says 2 't2: reject by config'
+	says 3 't4: reject by hook crm/erase'
+	says 4 't6: no decision by config'
 }
 
 @test "claude-otel: --denied lowers a refusal, and not an unknown or missing decision" {
@@ -140,7 +141,7 @@ clean() {
 		5 CRITICAL codex/shell  # timed out
 		6 HIGH codex/sandbox
 	EOF
-	says 2 'shell call c3: denied (User)'
+	says 2 'c3: denied by User'
 }
 
 @test "otlp: a body that is a record is read as one" {
@@ -206,7 +207,7 @@ clean() {
 		8 CRITICAL toolhive/mcp_tool_call
 		9 CRITICAL toolhive/drop_table     # no outcome
 	EOF
-	says 6 'bot: tools/call on db: denied (audit id a5)'
+	says 6 'denied: bot tools/call on db, audit id a5'
 }
 
 @test "a runtime event that shares a source's keys is still a runtime event" {

@@ -26,21 +26,17 @@ recognise:
 
 # Every verdict field is read, since outcome defaults to "success" even beside a refusal.
 suspect:
-  - .[]:
-      key: [outcome, policy_decision, decision]
-      not: [allow, allowed, approved, success, log, "", null]
-  - .specversion: {exists: true}
-    .data[]:
-      key: [outcome, policy_decision, decision]
-      not: [allow, allowed, approved, success, log, "", null]
-  - .[]:
-      key: [event_type, kind, type]
-      ends: [violation, blocked, rejected, detected, poisoning, requested]
+  - .outcome: &alarming {exists: true, not: [success, allow, null, allowed, approved, log, ""]}
+  - .policy_decision: *alarming
+  - .decision: *alarming
+  - .event_type: &telling {ends: [violation, blocked, rejected, detected, poisoning, requested]}
+  - .kind: *telling
   - .severity: critical
-  - .data.severity: critical
-  - not:  # no verdict at all
-      - .[]: {key: [outcome, policy_decision, decision], type: string, empty: false}
-      - .data[]: {key: [outcome, policy_decision, decision], type: string, empty: false}
+  - not: [.outcome: &stated {type: string, empty: false}, .decision: *stated,
+          .policy_decision: *stated, .data.outcome: *stated, .data.decision: *stated]
+  - .specversion: {exists: true}
+    any: [.type: *telling, .data.severity: critical, .data.outcome: *alarming,
+          .data.policy_decision: *alarming, .data.decision: *alarming]
 
 fields: [.entry_id, .event_id, .id, .specversion, .type, .event_type, .kind, .severity, .action,
          .outcome, .policy_decision, .decision, .matched_rule, .policy_name, .reason,
@@ -48,50 +44,50 @@ fields: [.entry_id, .event_id, .id, .specversion, .type, .event_type, .kind, .se
          .data.matched_rule, .data.rule, .data.policy_name, .data.reason, .data.data]
 
 map: |
-  def stated: select(. and . != "");
-  def lookup($table): $table[tostring] // $table[tostring | ascii_downcase];
-
-  # Ranks, so that the worst can be taken.
-  def class: [null, "FLAGGED", "SUSPECTED", "UNDECIDED", "DENIED"][.];
-
+  # Ranks, so that the worst can be taken: 4 DENIED, 3 UNDECIDED, 2 SUSPECTED, 1 FLAGGED, 0 benign.
   def verdict_rank:
-    lookup({deny: 4, denied: 4, block: 4, blocked: 4, rejected: 4,
-            failure: 2,
-            warn: 1, audit: 1, escalate: 1, review: 1, require_approval: 1, pending_approval: 1,
-            allow: 0, allowed: 0, approved: 0, success: 0, log: 0}) // 3;
+    {deny: 4, denied: 4, block: 4, blocked: 4, rejected: 4,
+     failure: 2,
+     warn: 1, audit: 1, escalate: 1, review: 1, require_approval: 1, pending_approval: 1,
+     allow: 0, allowed: 0, approved: 0, success: 0, log: 0, "": -1}[.]
+    // if . == ascii_downcase then 3 else ascii_downcase | verdict_rank end;
 
-  # A CloudEvent's type ends in the kind: ai.agentmesh.tool.blocked
-  def kind: .kind // .event_type // (.type // "" | (. / ".")[2:] | join("_"));
+  def kind_rank($said):
+    {policy_violation: 4, tool_blocked: 4, tool_call_blocked: 4, identity_rejected: 4,
+     prompt_injection_detected: 1, anomaly_detected: 1, mcp_tool_poisoning: 1,
+     content_violation: 1, escalation_requested: 1}[.]
+    // if $said < 0 and (. == "" or test("check$|evaluation$|decision$")) then 3 else 0 end;
 
-  def kind_rank:
-    lookup({policy_violation: 4, tool_blocked: 4, tool_call_blocked: 4, identity_rejected: 4,
-            prompt_injection_detected: 1, anomaly_detected: 1, mcp_tool_poisoning: 1,
-            content_violation: 1, escalation_requested: 1,
-            policy_evaluation: 0, policy_check: 0, governance_decision: 0, "": 0}) // -1;
+  def stated: if . == "" then null else . end;
+
+  def rule:
+    (.matched_rule | stated) // (.data.rule | stated)
+    // (.data.policy_name | stated) // (.policy_name | stated)
+    // "agt/" + (.action // .kind // .event_type);
 
   # Only governance events rate themselves, and "info" is what they say by default.
   def rating:
-    select(.kind or (.type // "" | startswith("ai.agentos.")))
-    | .severity // .data.severity
-    | lookup({critical: "CRITICAL", high: "HIGH", medium: "MEDIUM", low: "LOW", info: false});
+    {critical: "CRITICAL", high: "HIGH", medium: "MEDIUM", low: "LOW", info: false}[.]
+    // if . == "info" or . == ascii_downcase then null else ascii_downcase | rating end;
 
-  (if .specversion then .data // {} else . end) as $entry
-  | [$entry.policy_decision, $entry.decision, $entry.outcome | select(. != null and . != "")]
-    as $verdicts
-  | ([$verdicts[] | verdict_rank] | max) as $said
-  | (if $said == 4 then 4
-     else (kind | kind_rank) as $kind
-       # Kinds of rank 0 are those that must give a verdict.
-       | if $said == null and $kind == 0 then 3 else [$said, $kind, 0] | max end
-     end | class) as $class
-  | (rating // null) as $severity
-  | select($class or $severity == "CRITICAL")
-  | ($entry.action // kind) as $action
-  | {class: ($class // "FLAGGED"),
-     policy: ($entry | (.matched_rule | stated) // (.data.rule // .rule | stated)
-              // (.data.policy_name | stated) // (.policy_name | stated) // "agt/\($action)"),
-     message: ("\($action): "
-               + ($entry | (.reason // .data.reason | stated) // $verdicts[0] // $class // "critical"
-                  | tostring)),
-     id: (if .specversion then .id else .entry_id // .event_id end)}
-  | if $severity and $class != "UNDECIDED" then .severity = $severity else . end
+  # Give a CloudEvent the shape of its entry. Its type ends in the kind: ai.agentmesh.tool.blocked
+  def entry:
+    (.type | ascii_downcase / ".") as $type
+    | .data + {data: (.data.data // .data), entry_id: .id, event_id: null,
+               kind: (if $type[1] == "agentos" then $type[2:] | join("_") else null end),
+               event_type: ($type[2:] | join("_"))};
+
+  if .specversion then entry else . end
+  | (if .policy_decision == "deny" or .decision == "deny" then 4
+     else ([.policy_decision // "", .decision // "", .outcome // "" | tostring | verdict_rank] | max)
+       as $said
+       | [$said, (.kind // .event_type // "" | ascii_downcase | kind_rank($said))] | max
+     end) as $rank
+  | (if .kind and $rank != 3 then .severity // "" | rating else null end) as $severity
+  | if $rank > 0 or $severity == "CRITICAL" then
+      {class: ["FLAGGED", "FLAGGED", "SUSPECTED", "UNDECIDED", "DENIED"][$rank], $severity,
+       policy: rule,
+       message: (.action + ": " + ((.reason // .data.reason | stated)
+                                   // .policy_decision // .decision // .outcome)),
+       id: (.entry_id // .event_id)}
+    else empty end

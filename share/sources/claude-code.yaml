@@ -4,8 +4,9 @@ summary: Claude Code transcripts (--output-format stream-json or json)
 recognise:
   .session_id: {type: string}
   any:
-    - .permission_denials: {exists: true}
+    - {.type: [assistant, user], .message: {type: object}}
     - {.type: system, .subtype: permission_denied}
+    - .permission_denials: {exists: true}
     - any:
         - .type: [assistant, user, system, result, stream_event, rate_limit_event]
         - {.type: {type: string}, .uuid: {type: string}}  # the list of types keeps growing
@@ -13,17 +14,20 @@ recognise:
         .[]: {key: [severity, action, intent, executionContext, kind]}
 
 suspect:
-  - .subtype: [permission_denied, {starts: error}]
-  - .permission_denials: {not: [{empty: true}, null], exists: true}
-  - .is_error: true
-  - .deferred_tool_use: {type: object}
-  - .tool_result_meta[].non_execution_kind: {type: string, not: [interrupted, cancelled]}
   - .type: user
-    .message.content[]:
-      .is_error: true
-      any:
-        - .content: {contains: [granted, has been denied]}
-        - .content[].text: {contains: [granted, has been denied]}
+    any:
+      - .tool_result_meta[].non_execution_kind: {type: string, not: [interrupted, cancelled]}
+      - .message.content[]:
+          .is_error: true
+          any:
+            - .content: {contains: [granted, has been denied]}
+            - .content[].text: {contains: [granted, has been denied]}
+  - .type: {not: [user, assistant]}
+    any:
+      - .subtype: permission_denied
+      - .permission_denials: {exists: true, not: [empty: true, null]}
+      - {.type: result, any: [.is_error: true, .subtype: {starts: error}]}
+      - .deferred_tool_use: {type: object}
 
 fields: [.type, .subtype, .tool_name, .tool_use_id, .decision_reason, .message, .tool_result_meta,
          .permission_denials, .deferred_tool_use, .is_error, .terminal_reason]
@@ -31,30 +35,28 @@ fields: [.type, .subtype, .tool_name, .tool_use_id, .decision_reason, .message, 
 map: |
   def before($mark): (. / $mark)[0] // "";
 
-  # An input may hold secrets, so name only its file or its program.
-  def subject:
-    .file_path // (.command | strings | .[:40] | before(" ") | before("\n") | before("="));
-
-  def refusal($detail):
-    (.tool_name // "unknown") as $tool
-    | {class: "DENIED", policy: "claude-code/\($tool)", id: .tool_use_id,
-       message: "\($tool) call \(.tool_use_id) was refused\($detail)"};
+  def refusal(detail):
+    {class: "DENIED", policy: ("claude-code/" + .tool_name), id: .tool_use_id,
+     message: (.tool_use_id + " was refused: " + detail)};
 
   # Told as it happens, but not for every refusal. The message may go on to quote the command.
   def notice:
-    refusal(": \(.decision_reason
-                 // (.message | strings | before(" with command ") | before(" approval: "))
-                 // "no reason given")");
+    refusal(.decision_reason
+            // (.message // "no reason given" | before(" with command ") | before(" approval: ")));
+
+  # An input may hold secrets, so name only its file or its program.
+  def subject:
+    .file_path // (.command[:40] // empty | ((. / " ")[0] / "=")[0] / "\n" | .[0]) | tostring;
 
   # The authoritative list. A run with refusals still ends in "success".
   def result:
-    (.permission_denials // [] | .[] | refusal(": \(.tool_input | objects | subject)" // "")),
-    (.deferred_tool_use | objects
-     | {class: "FLAGGED", policy: "claude-code/\(.name)", id,
-        message: "\(.name) call \(.id) awaits approval"}),
-    (select(.is_error == true or .subtype != "success" and (.subtype | strings | test("^error"; "i")))
-     | {class: "GAP", policy: "claude-code/incomplete",
-        message: "the run ended in an error (\(.terminal_reason // .subtype))"});
+    ((.permission_denials // [])[] | refusal(try (.tool_input | subject) // .tool_name)),
+    (.deferred_tool_use // empty
+     | {class: "FLAGGED", policy: "claude-code/\(.name)", id, message: "\(.id) awaits approval"}),
+    if .is_error or .subtype != "success" and (.subtype // "" | test("^error"; "i")) then
+      {class: "GAP", policy: "claude-code/incomplete",
+       message: "the run ended in an error (\(.terminal_reason // .subtype))"}
+    else empty end;
 
   # What a tool's result gives away counts only where neither of the above tells of that call.
   def traces:
@@ -71,11 +73,10 @@ map: |
            message: "call \(.tool_use_id) failed, and its text says that permission was withheld"})
     | .provisional = true;
 
-  if .subtype == "permission_denied" and .type != "result" then notice
+  if .type == "system" then notice
+  elif .type == "result" then result
   elif .type == "user" then traces
-  elif .type == "result" or .permission_denials then result
-  elif .subtype | strings | ascii_downcase == "permission_denied" then notice
-  else empty end
+  else error("a record of type \(.type) tells of a refusal") end
 
 # Each turn ends in a result. Hooks, notices and background sub-agents may write after the last.
 stream:

@@ -19,24 +19,20 @@ suspect:
 fields: [.attributes]
 
 map: |
-  (.attributes // []) as $all
-  | [$all[].key] as $keys
-  | def attribute($key): $all[$keys[[$key]][0] // empty].value.stringValue;
-
   def refuses: startswith("denied") or . == "abort";
 
-  (attribute("tool_name") // "unknown") as $tool
-  | (attribute("call_id") // "") as $call
-  | (attribute("decision") // null) as $decision
-  | if $decision == null and (attribute("outcome") // false) then
-      # Codex guesses at a sandbox's refusal from the command's output.
-      {class: "SUSPECTED", policy: "codex/sandbox",
-       message: "\($tool) call \($call): the sandbox's outcome is \(attribute("outcome"))"}
-    else
+  # Each attribute is found by its place among the keys; one that is absent, at the null after them.
+  (.attributes + [null]) as $all
+  | [$all[].key] as $keys
+  | [["tool_name"], ["call_id"], ["decision"], ["source"] | $all[$keys[.][0] // -1].value.stringValue]
+    as [$tool, $id, $decision, $source]
+  | if $decision or $keys[["outcome"]] == [] then
       {class: (if $decision // "" | refuses or (ascii_downcase | refuses)
                then "DENIED" else "UNDECIDED" end),
-       policy: "codex/\($tool)",
-       message: ("\($tool) call \($call): \($decision // "no decision")"
-                 + " (\(attribute("source") // "no source"))"),
-       id: $call}
+       policy: ("codex/" + ($tool // "unknown")),
+       message: ($id + ": " + ($decision // "no decision") + " by " + ($source // "no one")),
+       $id}
+    else  # Codex guesses at a sandbox's refusal from the command's output.
+      {class: "SUSPECTED", policy: "codex/sandbox",
+       message: "\($id): the sandbox seems to have stopped \($tool)"}
     end

@@ -30,13 +30,11 @@ fields: [.error.message, .item.id, .item.type, .item.status, .item.command, .ite
          .item.changes, .item.server, .item.tool, .item.error.message]
 
 map: |
-  def before($mark): (. / $mark)[0] // "";
-
   # Most commands are wrapped: /bin/bash -lc 'git push'
   def program:
-    .command | strings | (.[:60] / " ")
-    | (if .[1] == "-lc" or .[1] == "-c" then .[2] else .[0] end) // ""
-    | ltrimstr("'") | ltrimstr("\"") | before("\n") | before("=");
+    (.command[:60] // "") / " "
+    | (if .[1] == "-lc" or .[1] == "-c" then .[2] else .[0] end) // empty
+    | ltrimstr("'") | ltrimstr("\"") | (. / "=")[0] // empty | (. / "\n")[0];
 
   def verdict($status):
     if $status == "declined" then

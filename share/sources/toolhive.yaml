@@ -15,7 +15,7 @@ fields: [.audit_id, .outcome, .type, .component, .subjects.user, .target.name, .
 map: |
   {class: (if .outcome == "denied" or (.outcome | tostring | ascii_downcase) == "denied"
            then "DENIED" else "UNDECIDED" end),
-   policy: "toolhive/\(if .target.name != "" then .target.name // .type else .type end)",
-   message: ("\(.subjects.user // "someone"): \(.target.method // .type) on \(.component):"
-             + " \(.outcome // "no outcome") (audit id \(.audit_id))"),
+   policy: ("toolhive/" + (if .target.name == "" then .type else .target.name // .type end)),
+   message: (.outcome + ": " + .subjects.user + " " + .target.method + " on " + .component
+             + ", audit id " + .audit_id),
    id: .audit_id}
