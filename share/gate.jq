@@ -1,5 +1,6 @@
 # Questions to ask of evidence, for jq 1.6 and later. gate-select(1) describes each.
 # Names that start with _ are private. Nothing here uses try, which in 1.6 also hides later errors.
+# src/query/reach.c knows which members need, of_run and at_least read.
 
 # The one value of a path, which must be there: null < 5 is true in jq.
 def need(f):
@@ -27,32 +28,39 @@ def tool_name:
 
 def by_tool($name): tool_name == $name or any(.steps | arrays[] | objects; .tool_name == $name);
 
-def _trim: if test("\\A\\s|\\s\\z") then sub("\\A\\s+"; "") | sub("\\s+\\z"; "") else . end;
+# Compiling a pattern is slow, so only text with a space or control at an end meets one.
+def _trim: if .[:1] < "!" or .[-1:] < "!" then sub("\\A\\s+"; "") | sub("\\s+\\z"; "") else . end;
 
 # An object stands for its value, and an array for each of its elements.
 def _words:
-  if type == "string" then _trim | ascii_downcase
+  if type == "string" then _trim
   elif type == "object" then .value | _words
   elif type == "array" then .[] | _words
   else empty
   end;
 
-def _says(f; $words): any(f | values | _words; . as $word | $words | index([$word]) != null);
+# Gives true where the input is one of the words, in any letter case, and otherwise nothing.
+def _is(words):
+  _words as $text | words | select(length == ($text | length) and . == ($text | ascii_downcase))
+  | true;
 
 def refused:
-  _says(.result, .policy | objects | .decision; ["deny", "invariant_halt"])
-  or _says(.status; ["denied"])
-  # GATE has no status for a call that waits, so a pending one may well say "denied".
-  or (_says(.tool | objects | .status; ["denied"])
-      and (_says(.policy | objects | .decision; ["hitl_pending"]) | not))
-  or _says((.decision | objects | .action), .outcome; ["deny"])
-  or _says(.steps | arrays[] | objects | .step_type; ["tool_deny", "invariant_halt"])
-  or any(.steps | arrays[] | objects; .step_type == "hitl_gate" and .approved == false)
-  or _says((.executionContext | objects), . | .action;
-           ["denied", "dropped", "rate_limited", "rate-limited"])
-  or _says(.intent; ["runtime:accessdenied", "runtime:accessratelimited", "runtime:packetdropped"])
-  or (_says(.kind; ["gate.decision"])
-      and _says(.decision, .verdict; ["deny", "denied", "fail", "failed"]));
+  [ (.result, .policy | objects | .decision | _is("deny", "invariant_halt")),
+    (.status // empty | _is("denied")),
+    # GATE has no status for a call that waits, so a pending one may well say "denied".
+    (select(.tool and [.policy | objects | .decision | _is("hitl_pending")] == [])
+     | .tool | objects | .status | _is("denied")),
+    ((.decision | objects | .action), .outcome // empty | _is("deny")),
+    (.steps | arrays[] | objects
+     | (.step_type | _is("tool_deny", "invariant_halt")),
+       select(.step_type == "hitl_gate" and .approved == false)),
+    ((.executionContext | objects), . | .action // empty
+     | _is("denied", "dropped", "rate_limited", "rate-limited")),
+    (.intent // empty
+     | _is("runtime:accessdenied", "runtime:accessratelimited", "runtime:packetdropped")),
+    (select(.kind // empty | _is("gate.decision"))
+     | .decision, .verdict | _is("deny", "denied", "fail", "failed"))
+  ] != [];
 
 def severity_rank:
   {"INFO": 1, "LOW": 2, "MEDIUM": 3, "WARNING": 3, "HIGH": 4, "ERROR": 4, "CRITICAL": 5} as $ranks
@@ -62,7 +70,7 @@ def severity_rank:
 
 # A level with no rank may be the worst, so it is at least any other.
 def at_least($level):
-  (($level | severity_rank) // error("\($level | tojson) is not a level, such as \"HIGH\"")) as $least
+  ($level | severity_rank // error("\(tojson) is not a level, such as \"HIGH\"")) as $least
   | ((need(.severity) | severity_rank) // infinite) >= $least;
 
 def record_time:

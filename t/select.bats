@@ -115,6 +115,40 @@ fails_with() {
 	done
 }
 
+@test "a condition sees every member that it can reach" {
+	echo '{"a":1,"\u0062":[2,3],"c":{"a":"b"},"unnamed":true}' >in
+	while read -r condition; do
+		gate-select "$condition" in | cmp - in || { echo "$condition" && false; }
+	done <<-'END'
+		.a == 1 and .b[.a] == 3 and .c.a == "b" and .a + 0.5 >= 1.5
+		(.b | length == 2) and length == 4
+		(.c | .a == ")") or length == 4
+		(.c | "\(")")" == "") or length == 4
+		[.a | ., 1][0] == 1 and has("unnamed")
+		"\(.unnamed)" == "true"
+		.[.c.a] == [2, 3]
+		."unnamed"
+		[..][-1]
+		.a as $a | .unnamed
+		(.a = 2) | .unnamed
+		(.a |= 2) | .unnamed
+		(.a += 2) | .unnamed
+		(.x //= 2) | .unnamed
+		(.x // .) | .unnamed
+		[.a, .][1] | .unnamed
+		{x: .a | ., unnamed} | .unnamed
+		{unnamed} | .unnamed
+		@json | contains("unnamed")
+		any(.b[]; . == 3) and all(.b[] | . + 1; . > 2)
+		any(. == true)
+		[any(type | def f: . == "boolean"; f)][0]
+		.b[.a | 0 : length - 2] == [2, 3]
+		(.c | {a: 1} | .a == 2) or .unnamed
+		if .a | . == 1 then .unnamed else false end
+	END
+	gate-select $'(.a | false # (\n) or .unnamed # )' in | cmp - in
+}
+
 @test "need raises an error on a missing field, and its kin on another type" {
 	echo '{"n":1,"ok":false,"s":"","a":[{"b":0}]}' >in
 	both_pick 1 'need(.ok) == false and need_boolean(.ok) == false and need_string(.s) == ""

@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 #include "query/query.h"
+#include "query/reach.h"
 #include "stream/stream.h"
 #include "json/parse.h"
 
@@ -11,6 +12,8 @@ enum { TALLY_OF_RUN };
 struct job {
 	const char *run, *condition;
 	struct query *query;
+	bool narrowed; /* the condition reads only the members of these names */
+	struct buf names;
 	struct json_parser parser;
 	struct fault inner;
 	bool selected;
@@ -25,11 +28,18 @@ offer(struct record *record)
 		return -1;
 	if (job->run != NULL && !json_is(json_get(record->value, "run_id"), job->run))
 		return 0;
+	if (job->query != NULL)
+		record_pin(record);
+	if (job->narrowed) {
+		struct buf *part = record->scratch;
+
+		part->len = 0;
+		reach_write(part, buf_view(&job->names), record->value);
+		buf_pack(record->out, buf_view(part));
+	}
 	buf_span(record->out, json_spelling(record->value));
 	buf_char(record->out, '\n');
 	record->tally[TALLY_OF_RUN]++;
-	if (job->query != NULL)
-		record_pin(record);
 	return 0;
 }
 
@@ -38,7 +48,8 @@ judge(struct note *note)
 {
 	struct job *job = note->context;
 	struct fault *inner = &job->inner;
-	const struct json *value = json_parse(&job->parser, note->bytes, inner);
+	struct span input = job->narrowed ? span_unpack(&note->bytes) : note->bytes;
+	const struct json *value = json_parse(&job->parser, input, inner);
 
 	inner->file = note->file;
 	inner->line = note->line;
@@ -104,7 +115,11 @@ main(int argc, char **argv)
 	struct job job = {0};
 	struct query_options jq = {.name = "the condition", .with_module = true};
 	struct stream stream = {.shape = STREAM_RECORDS,
-	                        .stages = {{.context = &job, .each = offer, .file_end = end_file}}};
+	                        .stages = {{.context = &job,
+	                                    .scratch_size = sizeof(struct buf),
+	                                    .scratch_free = scratch_buf_free,
+	                                    .each = offer,
+	                                    .file_end = end_file}}};
 	const struct option options[] = {
 	    {"run", "ID", "select only records with this run_id", .text = &job.run},
 	    {"condition", "TEXT", "the condition; every operand is then a file", 'e',
@@ -130,10 +145,12 @@ main(int argc, char **argv)
 		job.query = query_compile(span_of(job.condition), &jq, &fault);
 		if (job.query == NULL)
 			refuse_condition(&job, is_operand, &fault);
+		job.narrowed = reach_find(&job.names, span_of(job.condition));
 		stream.stages[0].take = judge;
 	}
 	stream_run_or_die(&stream);
 	query_free(job.query);
+	buf_free(&job.names);
 	json_parser_free(&job.parser);
 	return output_close(job.selected ? EXIT_HOLDS : EXIT_BROKEN);
 }
