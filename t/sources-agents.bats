@@ -196,6 +196,19 @@ clean() {
 	EOF
 }
 
+@test "agt: a kind alone, a verdict that is no word and a stray CRITICAL all fail" {
+	cat >log <<-EOF
+		{"schema_version":"1","event_id":"e","kind":"policy_violation"}
+		{"entry_id":"f","agent_did":"d","event_type":"x","outcome":"success","policy_decision":false}
+		{"entry_id":"g","agent_did":"d","event_type":"x","outcome":"success","severity":"CRITICAL"}
+	EOF
+	finds log <<-EOF
+		1 CRITICAL agt/policy_violation
+		2 CRITICAL agt/x
+		3 CRITICAL agt/x
+	EOF
+}
+
 @test "agt: what was allowed, or needed no verdict, passes" {
 	clean "$LOGS/agt-clean.jsonl"
 }

@@ -19,7 +19,10 @@ recognise:
     .schema_version: {exists: true}
     .kind: {type: string, not: {contains: "."}}
     .ts: {exists: false}
-    any: [.occurred_at: {exists: true}, .decision: {exists: true}]
+    any:
+      - .occurred_at: {exists: true}
+      - .decision: {exists: true}
+      - .kind: &telling {ends: [violation, blocked, rejected, detected, poisoning, requested]}
   # An entry of the Claude Code plugin
   - {.previousHash: {exists: true}, .hash: {exists: true}, .agentId: {exists: true},
      .decision: {exists: true}}
@@ -29,11 +32,14 @@ suspect:
   - .outcome: &alarming {exists: true, not: [success, allow, null, allowed, approved, log, ""]}
   - .policy_decision: *alarming
   - .decision: *alarming
-  - .event_type: &telling {ends: [violation, blocked, rejected, detected, poisoning, requested]}
+  - .event_type: *telling
   - .kind: *telling
   - .severity: critical
-  - not: [.outcome: &stated {type: string, empty: false}, .decision: *stated,
-          .policy_decision: *stated, .data.outcome: *stated, .data.decision: *stated]
+  - not:  # no verdict at all
+      - .outcome: &stated {type: string, empty: false}
+      - .policy_decision: *stated
+      - .decision: *stated
+      - {.specversion: {exists: true}, any: [.data.outcome: *stated, .data.decision: *stated]}
   - .specversion: {exists: true}
     any: [.type: *telling, .data.severity: critical, .data.outcome: *alarming,
           .data.policy_decision: *alarming, .data.decision: *alarming]
@@ -52,6 +58,7 @@ map: |
      allow: 0, allowed: 0, approved: 0, success: 0, log: 0, "": -1}[.]
     // if . == ascii_downcase then 3 else ascii_downcase | verdict_rank end;
 
+  # Some kinds are a verdict in themselves, and a policy's check must give one.
   def kind_rank($said):
     {policy_violation: 4, tool_blocked: 4, tool_call_blocked: 4, identity_rejected: 4,
      prompt_injection_detected: 1, anomaly_detected: 1, mcp_tool_poisoning: 1,
@@ -63,31 +70,31 @@ map: |
   def rule:
     (.matched_rule | stated) // (.data.rule | stated)
     // (.data.policy_name | stated) // (.policy_name | stated)
-    // "agt/" + (.action // .kind // .event_type);
+    // "agt/" + ((.action | stated) // .kind // .event_type // "unknown");
 
   # Only governance events rate themselves, and "info" is what they say by default.
   def rating:
-    {critical: "CRITICAL", high: "HIGH", medium: "MEDIUM", low: "LOW", info: false}[.]
+    {critical: "CRITICAL", high: "HIGH", medium: "MEDIUM", low: "LOW"}[.]
     // if . == "info" or . == ascii_downcase then null else ascii_downcase | rating end;
 
   # Give a CloudEvent the shape of its entry. Its type ends in the kind: ai.agentmesh.tool.blocked
   def entry:
     (.type | ascii_downcase / ".") as $type
-    | .data + {data: (.data.data // .data), entry_id: .id, event_id: null,
-               kind: (if $type[1] == "agentos" then $type[2:] | join("_") else null end),
-               event_type: ($type[2:] | join("_"))};
+    | .data + {data: (.data.data // .data), entry_id: .id, kind: ($type[2:] | join("_")),
+               severity: (if $type[1] == "agentos" then .data.severity else null end)};
 
   if .specversion then entry else . end
   | (if .policy_decision == "deny" or .decision == "deny" then 4
-     else ([.policy_decision // "", .decision // "", .outcome // "" | tostring | verdict_rank] | max)
-       as $said
+     else
+       ([.policy_decision, .decision, .outcome | values | tostring | verdict_rank]
+        | max // -1) as $said
        | [$said, (.kind // .event_type // "" | ascii_downcase | kind_rank($said))] | max
      end) as $rank
-  | (if .kind and $rank != 3 then .severity // "" | rating else null end) as $severity
+  | (if .severity and $rank != 3 then .severity | rating else null end) as $severity
   | if $rank > 0 or $severity == "CRITICAL" then
       {class: ["FLAGGED", "FLAGGED", "SUSPECTED", "UNDECIDED", "DENIED"][$rank], $severity,
        policy: rule,
-       message: (.action + ": " + ((.reason // .data.reason | stated)
-                                   // .policy_decision // .decision // .outcome)),
+       message: (.action + ": " + ((.reason // .data.reason | stated) // .policy_decision
+                                   // (.decision | stated) // .kind // .outcome // "no verdict")),
        id: (.entry_id // .event_id)}
     else empty end

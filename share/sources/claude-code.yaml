@@ -26,11 +26,11 @@ suspect:
     any:
       - .subtype: permission_denied
       - .permission_denials: {exists: true, not: [empty: true, null]}
-      - {.type: result, any: [.is_error: true, .subtype: {starts: error}]}
-      - .deferred_tool_use: {type: object}
+      - .type: result
+        any: [.is_error: true, .subtype: {starts: error}, .deferred_tool_use: {type: object}]
 
 fields: [.type, .subtype, .tool_name, .tool_use_id, .decision_reason, .message, .tool_result_meta,
-         .permission_denials, .deferred_tool_use, .is_error, .terminal_reason]
+         .permission_denials, .deferred_tool_use, .is_error]
 
 map: |
   def before($mark): (. / $mark)[0] // "";
@@ -46,7 +46,7 @@ map: |
 
   # An input may hold secrets, so name only its file or its program.
   def subject:
-    .file_path // (.command[:40] // empty | ((. / " ")[0] / "=")[0] / "\n" | .[0]) | tostring;
+    .file_path // (.command[:40] // empty | before(" ") | before("=") | before("\n")) | tostring;
 
   # The authoritative list. A run with refusals still ends in "success".
   def result:
@@ -55,7 +55,7 @@ map: |
      | {class: "FLAGGED", policy: "claude-code/\(.name)", id, message: "\(.id) awaits approval"}),
     if .is_error or .subtype != "success" and (.subtype // "" | test("^error"; "i")) then
       {class: "GAP", policy: "claude-code/incomplete",
-       message: "the run ended in an error (\(.terminal_reason // .subtype))"}
+       message: "the run ended in an error (\(if .subtype == "success" then "is_error" else .subtype end))"}
     else empty end;
 
   # What a tool's result gives away counts only where neither of the above tells of that call.

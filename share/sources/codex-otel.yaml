@@ -24,8 +24,8 @@ map: |
   # Each attribute is found by its place among the keys; one that is absent, at the null after them.
   (.attributes + [null]) as $all
   | [$all[].key] as $keys
-  | [["tool_name"], ["call_id"], ["decision"], ["source"] | $all[$keys[.][0] // -1].value.stringValue]
-    as [$tool, $id, $decision, $source]
+  | [["tool_name"], ["call_id"], ["decision"], ["source"]
+     | $all[$keys[.][0] // -1].value.stringValue] as [$tool, $id, $decision, $source]
   | if $decision or $keys[["outcome"]] == [] then
       {class: (if $decision // "" | refuses or (ascii_downcase | refuses)
                then "DENIED" else "UNDECIDED" end),

@@ -56,7 +56,8 @@ map: |
     end;
 
   if .item then
-    .item | verdict(.status | if . == "declined" or . == "failed" then . else tostring | ascii_downcase end)
+    .item
+    | verdict(.status | if . == "declined" or . == "failed" then . else "\(.)" | ascii_downcase end)
   else
     {class: "GAP", policy: "codex/incomplete",
      message: "the turn failed: \(.error.message // "no reason given")"}
