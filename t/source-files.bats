@@ -65,6 +65,20 @@ refused() {
 	[ "$(found in | cut -d ' ' -f 1,2 | xargs)" = "3 CRITICAL 6 MEDIUM 7 CRITICAL 8 CRITICAL 9 CRITICAL 2 HIGH" ]
 }
 
+@test "an event's violations count once for each policy and part, and name it" {
+	own 'event: {label: call, id: [.a, .b], with: [.at]}' 'fields: [.mine]' \
+		'map: ".mine[] | {class: \"GAP\", policy: .[:1], part: .[1:], message: .}"'
+	run -0 found <<-'END'
+		{"mine":["p1","p2","q1"],"a":"x","at":1}
+		{"mine":["p1","p3"],"b":"x","at":1}
+		{"mine":["p1"],"a":"x","at":2}
+		{"mine":["p1"],"a":7,"at":2}
+		{"mine":["p1","p1"]}
+	END
+	[ "$(cut -d ' ' -f 1,4- <<<"$output" | paste -sd ,)" = \
+		"1 p1 (call x),1 p2 (call x),1 q1 (call x),2 p3 (call x),3 p1 (call x),4 p1 (call 7),5 p1,5 p1" ]
+}
+
 @test "a mapping that fails is a CRITICAL violation, never silence" {
 	for map in 'error("x")' halt '.mine + {}' 1 '{class: "NO", policy: "p", message: "m"}' \
 		'{severity: "NO", class: "GAP", policy: "p", message: "m"}' '{class: "GAP", policy: "p"}' \

@@ -41,13 +41,21 @@ suspect:
     any: [.protoPayload.status: [.code: [7, 16], .message: *refusal], .labels: *remarks]
   - .constraint_name: {exists: true}
 
+# Each stage of a request repeats its findings. A client may choose its own auditID, so that alone
+# does not tell two requests apart.
+event:
+  label: audit
+  id: [.auditID, .operation.id, .insertId]
+  with: [.requestReceivedTimestamp, .verb, .requestURI, .user.username, .protoPayload.methodName,
+         .protoPayload.resourceName, .protoPayload.authenticationInfo.principalEmail]
+
 fields: [
-  .auditID, .requestReceivedTimestamp, .verb, .requestURI, .user.username,
+  .verb, .requestURI, .user.username,
   .impersonatedUser.username, .responseStatus.code, .responseStatus.message,
   .responseObject.kind, .responseObject.message, .annotations,
 
   .protoPayload.status, .protoPayload.methodName, .protoPayload.resourceName,
-  .protoPayload.authenticationInfo.principalEmail, .operation.id, .insertId, .labels,
+  .protoPayload.authenticationInfo.principalEmail, .labels,
 
   .event_type, .constraint_name, .constraint_action, .constraint_enforcement_actions, .msg,
   .resource_kind, .resource_namespace, .resource_name,
@@ -114,22 +122,8 @@ map: |
     else [(response | admission) // authorisation] as $refusals | $refusals[], remarks($refusals)
     end;
 
-  # Leaves room for the request's id.
-  def brief: if length > 340 then .[:340] else . end;
-
-  # Each stage of a request repeats its findings. A client may choose its own auditID, so that
-  # alone does not tell two requests apart.
-  def audit_event:
-    if .auditID > "" then
-      .auditID as $audit
-      | ($audit + .requestReceivedTimestamp + .verb + .requestURI + .user.username) as $request
-      | findings
-      | {class, policy, message: ((.message | brief) + " (audit " + $audit + ")"),
-         id: ($request + .policy + .part)}
-    else findings end;
-
   def from_gke:
-    {auditID: (.operation.id // .insertId), annotations: .labels}
+    {annotations: .labels}
     + (.protoPayload | {
         verb: .methodName,
         requestURI: .resourceName,
@@ -140,7 +134,7 @@ map: |
   # Gatekeeper's periodic audit refuses nothing, and finds the same objects every time.
   def gatekeeper:
     ([.resource_kind, .resource_namespace, .resource_name | select(. > "")] | join("/")) as $object
-    | {policy: .constraint_name, message: "\(.msg // "violation" | brief) (\($object))"}
+    | {policy: .constraint_name, message: "\(.msg // "violation" | .[:300]) (\($object))"}
     + if .event_type == "violation_audited" then
         {class: "FLAGGED", id: "\(.constraint_name) \($object) \(.msg)"}
       elif .constraint_action == null then {class: "UNDECIDED"}
@@ -149,5 +143,5 @@ map: |
       else {class: "FLAGGED"} end;
 
   if .constraint_name then gatekeeper
-  elif .protoPayload then from_gke | audit_event
-  else audit_event end
+  elif .protoPayload then from_gke | findings
+  else findings end

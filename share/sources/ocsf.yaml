@@ -52,6 +52,9 @@ suspect:
       - {.class_uid: [3002, 6003], any: [.status_id: 2, .status: Failure]}
     not: *finding
 
+# Some producers put one uid on all the events of a sandbox, so the message is its part.
+event: {label: uid, id: [.finding_info.uid, .metadata.uid], with: [.metadata.uid, .time]}
+
 fields: [
   .class_uid, .category_uid, .severity_id, .severity, .action_id, .action, .disposition_id,
   .disposition, .is_alert, .authorizations, .actor.authorizations,
@@ -60,7 +63,7 @@ fields: [
   .metadata.event_code, .finding_info.title, .finding.title, .class_name,
 
   .message, .status_detail, .finding_info.desc, .api.operation, .dst_endpoint.domain,
-  .dst_endpoint.hostname, .dst_endpoint.ip, .finding_info.uid, .metadata.uid, .time,
+  .dst_endpoint.hostname, .dst_endpoint.ip,
 ]
 
 map: |
@@ -101,12 +104,9 @@ map: |
       // .finding_info.analytic.name // .compliance.control // .metadata.event_code
       // .finding_info.title // .finding.title // .class_name // "ocsf/\(.class_uid)") as $policy
   | ((.message // .status_detail // .finding_info.desc // .class_name // $policy)
-      + (.finding_info.uid // (.dst_endpoint | .domain // .hostname // .ip) // .api.operation
+      + ((.dst_endpoint | .domain // .hostname // .ip) // .api.operation
          | if . then " (" + . + ")" else "" end)) as $message
-  # Some producers put one uid on all the events of a sandbox.
-  | (if .metadata.uid and .time then .metadata.uid + (.time | tojson) + $policy + $message
-     else null end) as $id
   | if $rating == "alert" then
       # The class counts only where the severity is null.
-      {severity: own_severity, class: "UNDECIDED", policy: $policy, message: $message, id: $id}
-    else {class: $rating, policy: $policy, message: $message, id: $id} end
+      {severity: own_severity, class: "UNDECIDED", policy: $policy, message: $message, part: $message}
+    else {class: $rating, policy: $policy, message: $message, part: $message} end

@@ -27,14 +27,17 @@ suspect:
       - .result: [*nothing, {exists: false}]
         .path: {ends: [/deny, /violation, /warn]}
 
-fields: [.decision_id, .timestamp, .path, .query, .result, .error, .erased, .masked]
+# An upload that failed is sent again.
+event: {label: decision, id: [.decision_id], with: [.timestamp]}
+
+fields: [.path, .query, .result, .error, .erased, .masked]
 
 map: |
   # A finding is [class, message]. A third element tells apart the findings of one decision.
   def undecided(why): ["UNDECIDED", why];
 
   def reason:
-    if type == "string" then (if length > 340 then .[:340] else . end)
+    if type == "string" then .
     else (objects | .msg // .message // .reason | strings | reason) // "the rule matched" end;
 
   # The value of a rule that objects is a set, a keyed set or a boolean.
@@ -74,7 +77,6 @@ map: |
     else undecided("the result, of type \(type), holds no verdict") end;
 
   (if .path then .path | ltrimstr("/") else .query // "opa/decision" end) as $policy
-  | . as $decision
   | if has("error") then
       undecided(.error | strings // (objects | .message // .code) // "an error" | reason)
     elif (.erased or .masked) and any(.erased[]?, .masked[]?; startswith("/result")) then
@@ -88,9 +90,4 @@ map: |
         else verdict($policy | class_of_rule) end
     elif $policy | class_of_rule then empty
     else undecided("the rule is undefined for this input") end
-  | $decision.decision_id as $id
-  | if $id > "" then {
-      class: .[0], policy: $policy, message: (.[1] + " (decision " + $id + ")"),
-      # An upload that failed is sent again.
-      id: ($id + $decision.timestamp + $policy + .[2])
-    } else {class: .[0], policy: $policy, message: .[1]} end
+  | {class: .[0], policy: $policy, message: .[1], part: .[2]}

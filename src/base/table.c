@@ -7,18 +7,29 @@
 #include "base/table.h"
 
 /* Every word counts, since a hash that evidence merely states need not be a random one. */
-static uint64_t
-hash_key(const struct table *table, const void *key)
+uint64_t
+table_hash(struct span bytes)
 {
 	uint64_t hash = 0, word;
 
-	for (size_t i = 0; i < table->key_size; i += sizeof word) {
-		memcpy(&word, (const char *)key + i, sizeof word);
+	while (bytes.len > 0) {
+		word = 0;
+		if (bytes.len >= sizeof word)
+			memcpy(&word, span_cut(&bytes, sizeof word).at, sizeof word);
+		else
+			while (bytes.len > 0)
+				word = word << 8 | (unsigned char)*span_cut(&bytes, 1).at;
 		hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
 		hash ^= hash >> 32;
 	}
 	hash *= 0xd6e8feb86659fd93U;
 	return hash ^ hash >> 32;
+}
+
+static uint64_t
+hash_key(const struct table *table, const void *key)
+{
+	return table_hash((struct span){key, table->key_size});
 }
 
 static unsigned char

@@ -6,8 +6,9 @@
 #ifndef BASE_TABLE_H
 #define BASE_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdint.h>
+
+#include "base/span.h"
 
 struct table {
 	size_t key_size, entry_size;
@@ -24,6 +25,9 @@ struct table {
 
 #define table_each(entry, table) \
 	for ((entry) = table_next(table, NULL); (entry) != NULL; (entry) = table_next(table, entry))
+
+/* A quick hash of any bytes, for choosing a slot. It is no digest. */
+uint64_t table_hash(struct span bytes);
 
 /* The entry with this key, or NULL. */
 void *table_find(const struct table *table, const void *key);

@@ -16,7 +16,7 @@ take(struct note *note)
 			open_streams_take(&normalizer->streams, note);
 		else if (report.type != REPORT_SUSPECT)
 			tracker_take(&normalizer->tracker, &report, note);
-		else if (mapper_take(&normalizer->mapper, note) < 0)
+		else if (suspect_take(&normalizer->mapper, &normalizer->tracker, note) < 0)
 			return -1;
 	}
 	return 0;
@@ -65,11 +65,12 @@ normalizer_stage(struct normalizer *normalizer)
 	if ((normalizer->sources = sources_load(normalizer->source_files, &fault)) == NULL)
 		fault_die(&fault);
 	open_streams_begin(&normalizer->streams, normalizer->sources, normalizer->findings);
-	normalizer->mapper = (struct mapper){.sources = normalizer->sources,
-	                                     .tracker = &normalizer->tracker,
-	                                     .denied = normalizer->denied};
-	if (mapper_begin(&normalizer->mapper, &fault) < 0)
-		fault_die(&fault);
+	normalizer->mapper.sources = normalizer->sources;
+	normalizer->mapper.denied = normalizer->denied;
+	/* A mistake in a user's mapping shows now, whatever the input. */
+	for (size_t i = 0; i < normalizer->sources->users; i++)
+		if (mapper_prepare(&normalizer->mapper, i, &fault) < 0)
+			fault_die(&fault);
 	return (struct stage){
 	    .context = normalizer,
 	    .scratch_size = sizeof(struct event_scratch),

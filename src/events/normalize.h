@@ -7,7 +7,7 @@
 #define EVENTS_NORMALIZE_H
 
 #include "events/closing.h"
-#include "events/mapping.h"
+#include "events/suspect.h"
 #include "gate/options.h"
 
 struct normalizer {

@@ -125,7 +125,7 @@ read_sourced(struct record *record, const struct source *source, const struct en
 		return 0;
 	}
 	record->tally[TALLY_CHECKED]++;
-	mapping_send(record, sources, source, scene);
+	suspect_send(record, sources, source, scene);
 	closing_send(record, sources, source, scene);
 	return 0;
 }

@@ -19,7 +19,7 @@ enum report_type {
 	REPORT_PENDING,   /* a violation, unless another report with its first id settles it */
 	REPORT_SETTLED,   /* settles what is pending by now under any of its ids */
 	REPORT_APPROVED,  /* the same, and what is told of later under its first id */
-	REPORT_SUSPECT,   /* a record for mapping.h follows */
+	REPORT_SUSPECT,   /* a record for suspect.h follows */
 	REPORT_STREAM,    /* a step for closing.h follows */
 };
 

@@ -5,7 +5,7 @@
 #include "events/tracker.h"
 #include "gate/severity.h"
 
-enum { PENDING_TEXT_BYTES = 400 };
+enum { PENDING_TEXT_BYTES = 600 };
 
 /* A call that was refused or approved. */
 struct closed {

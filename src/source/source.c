@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "source/source.h"
 
-#define SOURCE_KEYS "name! summary envelopes recognise suspect fields map stream"
+#define SOURCE_KEYS "name! summary envelopes recognise suspect event fields map stream"
 
 static int
 require_list(const struct config *config, const struct json *node, struct fault *fault)
@@ -46,19 +46,51 @@ read_envelopes(struct source *source, const struct config *config, const struct 
 }
 
 static int
-read_fields(struct source *source, const struct config *config, const struct json *list,
-            struct fault *fault)
+read_paths(struct paths *paths, const struct config *config, const struct json *list,
+           struct fault *fault)
 {
 	int status = require_list(config, list, fault);
 
-	json_each (node, list) {
-		struct json_path path = {0};
-
-		if (status == 0 && (status = path_compile(&path, config, node, false, fault)) == 0)
-			fields_add(&source->fields, &path);
-		json_path_free(&path);
-	}
+	paths->at = xcalloc(json_count(list), sizeof *paths->at);
+	json_each (node, list)
+		if (status == 0)
+			status =
+			    path_compile(&paths->at[paths->count++], config, node, false, fault);
 	return status;
+}
+
+static void
+paths_free(struct paths *paths)
+{
+	for (size_t i = 0; i < paths->count; i++)
+		json_path_free(&paths->at[i]);
+	free(paths->at);
+}
+
+static int
+read_fields(struct source *source, const struct config *config, const struct json *list,
+            struct fault *fault)
+{
+	struct paths paths = {0};
+	int status = read_paths(&paths, config, list, fault);
+
+	for (size_t i = 0; status == 0 && i < paths.count; i++)
+		fields_add(&source->fields, &paths.at[i]);
+	paths_free(&paths);
+	return status;
+}
+
+static int
+read_naming(struct event_naming *naming, const struct config *config, const struct json *node,
+            struct fault *fault)
+{
+	if (node == NULL)
+		return 0;
+	if (config_keys(config, node, "an event", "label! id! with", fault) < 0 ||
+	    config_text(config, node, "label", &naming->label, fault) < 0 ||
+	    read_paths(&naming->ids, config, json_get(node, "id"), fault) < 0)
+		return -1;
+	return read_paths(&naming->with, config, json_get(node, "with"), fault);
 }
 
 static int
@@ -84,8 +116,11 @@ read_closing(struct closing *closing, const struct config *config, const struct 
 static int
 check_needs(const struct config *config, struct fault *fault)
 {
-	static const char *const needs[][2] = {
-	    {"suspect", "map"}, {"fields", "map"}, {"map", "recognise"}, {"stream", "recognise"}};
+	static const char *const needs[][2] = {{"suspect", "map"},
+	                                       {"event", "map"},
+	                                       {"fields", "map"},
+	                                       {"map", "recognise"},
+	                                       {"stream", "recognise"}};
 	const struct json *root = config->root;
 
 	for (size_t i = 0; i < COUNT_OF(needs); i++)
@@ -110,6 +145,7 @@ read_source(struct source *source, const struct config *config, struct fault *fa
 	    read_envelopes(source, config, json_get(root, "envelopes"), fault) < 0 ||
 	    test_compile(&source->recognise, config, json_get(root, "recognise"), fault) < 0 ||
 	    test_compile(&source->suspect, config, json_get(root, "suspect"), fault) < 0 ||
+	    read_naming(&source->event, config, json_get(root, "event"), fault) < 0 ||
 	    read_fields(source, config, json_get(root, "fields"), fault) < 0 ||
 	    config_text(config, root, "map", &source->map, fault) < 0 ||
 	    read_closing(&source->closing, config, json_get(root, "stream"), fault) < 0)
@@ -145,6 +181,9 @@ source_free(struct source *source)
 	free(source->map);
 	test_free(source->recognise);
 	test_free(source->suspect);
+	free(source->event.label);
+	paths_free(&source->event.ids);
+	paths_free(&source->event.with);
 	fields_free(source->fields);
 	json_path_free(&source->closing.key);
 	test_free(source->closing.begins);

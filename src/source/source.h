@@ -19,12 +19,24 @@ struct closing {
 	char *policy, *message;
 };
 
+struct paths {
+	struct json_path *at;
+	size_t count;
+};
+
+/* What names the event that a record tells of: the first of ids, together with all of with. */
+struct event_naming {
+	char *label;
+	struct paths ids, with;
+};
+
 struct source {
 	const char *file; /* borrowed */
 	char *name, *summary;
 	struct envelope *envelopes;
 	size_t envelope_count;
 	struct test *recognise, *suspect;
+	struct event_naming event;
 	struct field *fields;
 	char *map; /* a jq program, or NULL */
 	uint64_t map_line;

@@ -1,0 +1,45 @@
+/* Running the sources' jq mappings. Use it on the first thread only. */
+#ifndef EVENTS_MAPPER_H
+#define EVENTS_MAPPER_H
+
+#include "source/sources.h"
+
+enum { REMEMBERED_BITS = 9, REMEMBERED_BYTES = 4096 };
+
+/* One violation that a mapping put out. */
+struct mapped {
+	struct span policy, severity, message, id, part;
+	bool provisional;
+};
+
+/* Zero it, and set the first two. */
+struct mapper {
+	const struct sources *sources;
+	const char *denied; /* the severity of DENIED, or NULL */
+
+	struct query *queries[MAX_SOURCES];
+	struct json_parser parser;
+	struct buf outputs, text;
+
+	/* A mapping sees nothing but its input, and a control refuses the same thing many times. */
+	struct remembered {
+		size_t source;
+		struct buf input, outputs;
+	} recent[1 << REMEMBERED_BITS];
+};
+
+/* Compile a source's mapping, unless that is done. Returns 0, or -1 with *fault set. */
+int mapper_prepare(struct mapper *mapper, size_t source, struct fault *fault);
+
+/*
+ * Map the JSON text of a record, and set *outputs, for mapped_unpack, until the next call.
+ * Returns 0, or -1 with a cause where the mapping failed, perhaps after some outputs.
+ */
+int mapper_run(struct mapper *mapper, size_t source, struct span input, struct span *outputs,
+               struct fault *fault);
+
+struct mapped mapped_unpack(struct span *outputs);
+
+void mapper_free(struct mapper *mapper);
+
+#endif

@@ -1,0 +1,101 @@
+#include "events/suspect.h"
+#include "events/word.h"
+
+enum { MESSAGE_BYTES = 400, EVENT_ID_BYTES = 120 };
+
+/* The note, after the source's number: three packed texts. */
+struct suspect {
+	struct span fields;
+	struct span event;    /* the id of the event, or empty */
+	struct span identity; /* all that two records of one event have alike */
+};
+
+static struct span
+event_id(const struct event_naming *naming, const struct json *record, struct buf *scratch)
+{
+	struct span id = SPAN("");
+
+	for (size_t i = 0; i < naming->ids.count && id.len == 0; i++)
+		id = label_of(json_path_get(&naming->ids.at[i], record), scratch);
+	return id;
+}
+
+void
+suspect_send(struct record *record, const struct sources *sources, const struct source *source,
+             struct test_scene *scene)
+{
+	struct buf *text = &scene->text, *word = &((struct draft *)record->scratch)->word;
+	const struct event_naming *naming = &source->event;
+
+	if (source->map == NULL ||
+	    (source->suspect != NULL && !test_holds(source->suspect, record->value, scene)))
+		return;
+	record_pin(record);
+	report_send(record, &(struct report){.type = REPORT_SUSPECT});
+	buf_char(record->out, (char)(source - sources->at));
+	text->len = 0;
+	fields_write(text, source->fields, record->value);
+	buf_pack(record->out, buf_view(text));
+
+	struct span id = event_id(naming, record->value, word);
+	buf_pack(record->out, id);
+	text->len = 0;
+	buf_pack(text, id);
+	for (size_t i = 0; i < naming->with.count; i++)
+		buf_pack(text, label_of(json_path_get(&naming->with.at[i], record->value), word));
+	buf_pack(record->out, buf_view(text));
+}
+
+static void
+report_mapped(struct tracker *tracker, const struct source *source, const struct suspect *suspect,
+              struct mapped mapped, const struct note *note, struct buf *text)
+{
+	struct report report = {.type = mapped.provisional ? REPORT_PENDING : REPORT_VIOLATION};
+
+	if (mapped.id.len == 0 && suspect->event.len > 0) {
+		text->len = 0;
+		buf_span(text, suspect->identity);
+		buf_pack(text, mapped.policy);
+		buf_span(text, mapped.part);
+		mapped.id = buf_view(text);
+	}
+	report_identify_text(&report, source->name, mapped.id);
+
+	text->len = 0;
+	text_excerpt(text, mapped.message, MESSAGE_BYTES);
+	if (suspect->event.len > 0) {
+		buf_string(text, " (");
+		buf_string(text, source->event.label);
+		buf_char(text, ' ');
+		text_excerpt(text, suspect->event, EVENT_ID_BYTES);
+		buf_char(text, ')');
+	}
+	tracker_add(tracker, &report,
+	            &(struct finding){mapped.policy, mapped.severity, buf_view(text), note->file,
+	                              note->line, false});
+}
+
+int
+suspect_take(struct mapper *mapper, struct tracker *tracker, struct note *note)
+{
+	size_t index = (size_t)*span_cut(&note->bytes, 1).at;
+	const struct source *source = &mapper->sources->at[index];
+	struct suspect suspect;
+	struct span outputs;
+
+	suspect.fields = span_unpack(&note->bytes);
+	suspect.event = span_unpack(&note->bytes);
+	suspect.identity = span_unpack(&note->bytes);
+	if (mapper_prepare(mapper, index, note->fault) < 0)
+		return -1;
+	int status = mapper_run(mapper, index, suspect.fields, &outputs, note->fault);
+
+	while (outputs.len > 0)
+		report_mapped(tracker, source, &suspect, mapped_unpack(&outputs), note,
+		              &mapper->text);
+	if (status < 0)
+		findings_broken(tracker->findings, "gate.source.mapping-failed", note->file,
+		                note->line, "the mapping of %s failed on this record: %s",
+		                source->name, note->fault->cause);
+	return 0;
+}
