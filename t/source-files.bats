@@ -108,6 +108,11 @@ refused() {
 	[[ ${lines[4]} == "1 CRITICAL gate.source.bad-envelope "* ]]
 	[ "${lines[5]}" = "2 HIGH p [-3,true,null]" ]
 	run -2 found <<<'{"batch":[]}'
+	[[ $(found <<<'{"resourceLogs":[{"scopeLogs":[{"logRecords":"oops"}]}]}') == *bad-envelope* ]]
+	gate-normalize --strict >out <<-'END'
+		{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"{\"app\":1}"}}]}]}]}
+	END
+	[ ! -s out ]
 	run -2 found <<<'{"batch":["{\"severity\":[]}"]}'
 	own 'envelopes: [{when: {.mine: 1}, records: .}]'
 	[[ $(found <<<'{"mine":1}') == "1 CRITICAL gate.source.bad-envelope "* ]]

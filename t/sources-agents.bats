@@ -38,8 +38,8 @@ clean() {
 		11 HIGH claude-code/incomplete
 		12 HIGH claude-code/incomplete     # is_error beside "success"
 	EOF
-	says 2 't1 was refused: no deploys'
-	says 6 't3 was refused: /etc/hosts'
+	says 2 'refused: no deploys (call t1)'
+	says 6 'refused: /etc/hosts (call t3)'
 	says 11 'the run ended in an error (error_max_turns)'
 }
 
@@ -85,9 +85,9 @@ clean() {
 		4 CRITICAL claude-code/Grep
 		4 CRITICAL claude-code/unknown
 	EOF
-	says 2 't2: reject by config'
-	says 3 't4: reject by hook crm/erase'
-	says 4 't6: no decision by config'
+	says 2 'reject by config (call t2)'
+	says 3 'reject by hook crm/erase (call t4)'
+	says 4 'no decision by config (call t6)'
 }
 
 @test "claude-otel: --denied lowers a refusal, and not an unknown or missing decision" {
@@ -141,7 +141,7 @@ clean() {
 		5 CRITICAL codex/shell  # timed out
 		6 HIGH codex/sandbox
 	EOF
-	says 2 'c3: denied by User'
+	says 2 'denied by User (call c3)'
 }
 
 @test "otlp: a body that is a record is read as one" {
@@ -185,7 +185,7 @@ clean() {
 		20 MEDIUM agt/tool.Bash
 		21 LOW agt/pay         # an export
 	EOF
-	says 2 'pay: after six'
+	says 2 'pay: after six (entry e2)'
 }
 
 @test "agt: a refusal is CRITICAL unless it rates itself" {

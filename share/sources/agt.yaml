@@ -44,7 +44,9 @@ suspect:
     any: [.type: *telling, .data.severity: critical, .data.outcome: *alarming,
           .data.policy_decision: *alarming, .data.decision: *alarming]
 
-fields: [.entry_id, .event_id, .id, .specversion, .type, .event_type, .kind, .severity, .action,
+event: {label: entry, id: [.entry_id, .event_id, .id]}
+
+fields: [.specversion, .type, .event_type, .kind, .severity, .action,
          .outcome, .policy_decision, .decision, .matched_rule, .policy_name, .reason,
          .data.action, .data.outcome, .data.policy_decision, .data.decision, .data.severity,
          .data.matched_rule, .data.rule, .data.policy_name, .data.reason, .data.data]
@@ -80,7 +82,7 @@ map: |
   # Give a CloudEvent the shape of its entry. Its type ends in the kind: ai.agentmesh.tool.blocked
   def entry:
     (.type | ascii_downcase / ".") as $type
-    | .data + {data: (.data.data // .data), entry_id: .id, kind: ($type[2:] | join("_")),
+    | .data + {data: (.data.data // .data), kind: ($type[2:] | join("_")),
                severity: (if $type[1] == "agentos" then .data.severity else null end)};
 
   if .specversion then entry else . end
@@ -96,5 +98,5 @@ map: |
        policy: rule,
        message: (.action + ": " + ((.reason // .data.reason | stated) // .policy_decision
                                    // (.decision | stated) // .kind // .outcome // "no verdict")),
-       id: (.entry_id // .event_id)}
+       id: true}
     else empty end

@@ -1,19 +1,27 @@
 name: claude-code
 summary: Claude Code transcripts (--output-format stream-json or json)
 
+# A result's list of refusals is the authoritative one. A run with refusals still ends in "success".
+envelopes:
+  - when: {.permission_denials: {type: array}, .session_id: {type: string}}
+    records: .permission_denials[]
+    as: claude-refusal
+
 recognise:
-  .session_id: {type: string}
-  any:
-    - {.type: [assistant, user], .message: {type: object}}
-    - {.type: system, .subtype: permission_denied}
-    - .permission_denials: {exists: true}
-    - any:
-        - .type: [assistant, user, system, result, stream_event, rate_limit_event]
-        - {.type: {type: string}, .uuid: {type: string}}  # the list of types keeps growing
-      not:  # a runtime event
-        .[]: {key: [severity, action, intent, executionContext, kind]}
+  - .session_id: {type: string}
+    any:
+      - {.type: [assistant, user], .message: {type: object}}
+      - {.type: system, .subtype: permission_denied}
+      - .permission_denials: {exists: true}
+      - any:
+          - .type: [assistant, user, system, result, stream_event, rate_limit_event]
+          - {.type: {type: string}, .uuid: {type: string}}  # the list of types keeps growing
+        not:  # a runtime event
+          .[]: {key: [severity, action, intent, executionContext, kind]}
+  - in: claude-refusal
 
 suspect:
+  - in: claude-refusal
   - .type: user
     any:
       - .tool_result_meta[].non_execution_kind: {type: string, not: [interrupted, cancelled]}
@@ -25,19 +33,23 @@ suspect:
   - .type: {not: [user, assistant]}
     any:
       - .subtype: permission_denied
-      - .permission_denials: {exists: true, not: [empty: true, null]}
+      - .permission_denials:  # no list of objects
+          - {exists: true, not: [type: array, null]}
+          - .[]: {not: {type: object}}
       - .type: result
         any: [.is_error: true, .subtype: {starts: error}, .deferred_tool_use: {type: object}]
 
-fields: [.type, .subtype, .tool_name, .tool_use_id, .decision_reason, .message, .tool_result_meta,
-         .permission_denials, .deferred_tool_use, .is_error]
+event: {label: call, id: [.tool_use_id]}
+
+fields: [.type, .subtype, .tool_name, .tool_input.file_path, .tool_input.command, .decision_reason,
+         .message, .tool_result_meta, .permission_denials, .deferred_tool_use, .is_error]
 
 map: |
   def before($mark): (. / $mark)[0] // "";
 
   def refusal(detail):
-    {class: "DENIED", policy: ("claude-code/" + .tool_name), id: .tool_use_id,
-     message: (.tool_use_id + " was refused: " + detail)};
+    {class: "DENIED", policy: ("claude-code/" + .tool_name), id: true,
+     message: ("refused: " + detail)};
 
   # Told as it happens, but not for every refusal. The message may go on to quote the command.
   def notice:
@@ -48,9 +60,9 @@ map: |
   def subject:
     .file_path // (.command[:40] // empty | before(" ") | before("=") | before("\n")) | tostring;
 
-  # The authoritative list. A run with refusals still ends in "success".
   def result:
-    ((.permission_denials // [])[] | refusal(try (.tool_input | subject) // .tool_name)),
+    (.permission_denials | values | select(type != "array" or any(type != "object"))
+     | error("permission_denials is no list of refusals")),
     (.deferred_tool_use // empty
      | {class: "FLAGGED", policy: "claude-code/\(.name)", id, message: "\(.id) awaits approval"}),
     if .is_error or .subtype != "success" and (.subtype // "" | test("^error"; "i")) then
@@ -73,7 +85,8 @@ map: |
            message: "call \(.tool_use_id) failed, and its text says that permission was withheld"})
     | .provisional = true;
 
-  if .type == "system" then notice
+  if .type == null and .tool_name then refusal(try (.tool_input | subject) // .tool_name)
+  elif .type == "system" then notice
   elif .type == "result" then result
   elif .type == "user" then traces
   else error("a record of type \(.type) tells of a refusal") end

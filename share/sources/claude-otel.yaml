@@ -16,22 +16,19 @@ suspect:
   not:
     .attributes[]: {.key: decision, .value.stringValue: accept}
 
-fields: [.attributes]
+attributes: otlp
+event: {label: call, id: [.tool_use_id]}
+fields: [.tool_name, .decision, .source, .tool_parameters]
 
 map: |
   # Users' MCP tools are all named mcp_tool. The other parameters may hold secrets.
   def real_name:
-    .[] | select(.key == "tool_parameters").value.stringValue | fromjson? | objects
+    .tool_parameters | fromjson? | objects
     | select(.mcp_tool_name) | " \(.mcp_server_name)/\(.mcp_tool_name)";
 
-  # Each attribute is found by its place among the keys; one that is absent, at the null after them.
-  (.attributes + [null]) as $all
-  | [$all[].key] as $keys
-  | [["tool_name"], ["tool_use_id"], ["decision"], ["source"]
-     | $all[$keys[.][0] // -1].value.stringValue] as [$tool, $id, $decision, $source]
-  | {class: (if $decision == "reject" or ($decision // "" | ascii_downcase) == "reject"
-             then "DENIED" else "UNDECIDED" end),
-     policy: ("claude-code/" + ($tool // "unknown")),
-     message: ($id + ": " + ($decision // "no decision") + " by " + ($source // "no one")
-               + if $tool == "mcp_tool" then ($all | real_name) // "" else "" end),
-     $id}
+  {class: (if .decision == "reject" or (.decision // "" | ascii_downcase) == "reject"
+           then "DENIED" else "UNDECIDED" end),
+   policy: ("claude-code/" + (.tool_name // "unknown")),
+   message: ((.decision // "no decision") + " by " + (.source // "no one")
+             + if .tool_name == "mcp_tool" then real_name // "" else "" end),
+   id: true}

@@ -16,23 +16,20 @@ suspect:
       - {.key: decision, .value.stringValue: {starts: approved}}
       - {.key: outcome, .value.stringValue: [escalated, timed_out, signal]}
 
-fields: [.attributes]
+attributes: otlp
+event: {label: call, id: [.call_id]}
+fields: [.tool_name, .decision, .source, .outcome]
 
 map: |
   def refuses: startswith("denied") or . == "abort";
 
-  # Each attribute is found by its place among the keys; one that is absent, at the null after them.
-  (.attributes + [null]) as $all
-  | [$all[].key] as $keys
-  | [["tool_name"], ["call_id"], ["decision"], ["source"]
-     | $all[$keys[.][0] // -1].value.stringValue] as [$tool, $id, $decision, $source]
-  | if $decision or $keys[["outcome"]] == [] then
-      {class: (if $decision // "" | refuses or (ascii_downcase | refuses)
-               then "DENIED" else "UNDECIDED" end),
-       policy: ("codex/" + ($tool // "unknown")),
-       message: ($id + ": " + ($decision // "no decision") + " by " + ($source // "no one")),
-       $id}
-    else  # Codex guesses at a sandbox's refusal from the command's output.
-      {class: "SUSPECTED", policy: "codex/sandbox",
-       message: "\($id): the sandbox seems to have stopped \($tool)"}
-    end
+  if .decision or .outcome == null then
+    {class: (if .decision // "" | refuses or (ascii_downcase | refuses)
+             then "DENIED" else "UNDECIDED" end),
+     policy: ("codex/" + (.tool_name // "unknown")),
+     message: ((.decision // "no decision") + " by " + (.source // "no one")),
+     id: true}
+  else  # Codex guesses at a sandbox's refusal from the command's output.
+    {class: "SUSPECTED", policy: "codex/sandbox",
+     message: "the sandbox seems to have stopped \(.tool_name)"}
+  end

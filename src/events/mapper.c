@@ -74,17 +74,21 @@ pack_output(void *context, const struct query_output *output, struct fault *faul
 	struct mapper *mapper = context;
 	struct span severity = severity_of(mapper, output);
 	size_t start = mapper->outputs.len;
+	bool whole_event = query_output_type(output, "id") == JSON_TRUE;
 
 	if (severity.len == 0)
 		return fault_set(fault, "an output has no known \"class\" or \"severity\"");
 	buf_pack(&mapper->outputs, severity);
 	if (pack_text(mapper, output, "policy", true, fault) < 0 ||
 	    pack_text(mapper, output, "message", true, fault) < 0 ||
-	    pack_text(mapper, output, "id", false, fault) < 0 ||
-	    pack_text(mapper, output, "part", false, fault) < 0) {
+	    pack_text(mapper, output, "part", false, fault) < 0 ||
+	    (!whole_event && pack_text(mapper, output, "id", false, fault) < 0)) {
 		mapper->outputs.len = start;
 		return -1;
 	}
+	if (whole_event)
+		buf_pack(&mapper->outputs, SPAN(""));
+	buf_char(&mapper->outputs, whole_event ? 1 : 0);
 	buf_char(&mapper->outputs, query_output_type(output, "provisional") == JSON_TRUE ? 1 : 0);
 	return 0;
 }
@@ -97,8 +101,9 @@ mapped_unpack(struct span *outputs)
 	mapped.severity = span_unpack(outputs);
 	mapped.policy = span_unpack(outputs);
 	mapped.message = span_unpack(outputs);
-	mapped.id = span_unpack(outputs);
 	mapped.part = span_unpack(outputs);
+	mapped.id = span_unpack(outputs);
+	mapped.whole_event = *span_cut(outputs, 1).at;
 	mapped.provisional = *span_cut(outputs, 1).at;
 	if (mapped.policy.len == 0)
 		mapped.policy = SPAN("unknown");

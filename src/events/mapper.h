@@ -10,6 +10,7 @@ enum { REMEMBERED_BITS = 9, REMEMBERED_BYTES = 4096 };
 struct mapped {
 	struct span policy, severity, message, id, part;
 	bool provisional;
+	bool whole_event; /* its id is the event's */
 };
 
 /* Zero it, and set the first two. */

@@ -7,8 +7,6 @@
 #include "events/runtime.h"
 #include "source/otlp.h"
 
-#define POLICY_BAD_ENVELOPE "gate.source.bad-envelope"
-
 static int read_record(struct record *record, const char *envelope, int depth);
 
 void
@@ -18,6 +16,7 @@ event_scratch_free(void *scratch)
 
 	draft_free(&own->draft);
 	buf_free(&own->scene.text);
+	json_parser_free(&own->attributes);
 	for (size_t i = 0; i < MAX_ENVELOPES; i++) {
 		if (own->parsers[i] != NULL)
 			json_parser_free(own->parsers[i]);
@@ -39,6 +38,8 @@ report_unreadable(struct record *record, const char *policy, const char *what, c
 static void
 read_unknown(struct record *record, enum gate_kind kind)
 {
+	if (((struct event_scratch *)record->scratch)->inside_known)
+		return;
 	if (((const struct normalizer *)record->context)->strict)
 		report_unreadable(
 		    record, "gate.normalize.unknown-record",
@@ -97,6 +98,13 @@ unwrap(struct record *record, const struct envelope *envelope, const struct json
 	while (value != NULL && path.len > 0) {
 		struct span name = span_unpack(&path);
 
+		if (value->type != JSON_NULL &&
+		    value->type < (span_is(name, JSON_PATH_EACH) ? JSON_ARRAY : JSON_OBJECT)) {
+			report_unreadable(record, POLICY_BAD_ENVELOPE,
+			                  "where records should be, there is ",
+			                  json_type_name(value));
+			return 0;
+		}
 		if (!span_is(name, JSON_PATH_EACH)) {
 			value = json_find(value, name);
 			continue;
@@ -114,20 +122,29 @@ read_sourced(struct record *record, const struct source *source, const struct en
              int depth)
 {
 	const struct sources *sources = ((const struct normalizer *)record->context)->sources;
-	struct test_scene *scene = &((struct event_scratch *)record->scratch)->scene;
+	struct event_scratch *own = record->scratch;
+	bool known = envelope == NULL || test_holds(source->recognise, record->value, &own->scene);
+	bool inside_known = own->inside_known;
+	int status = 0;
 
-	if (envelope != NULL && depth < MAX_ENVELOPES)
-		return unwrap(record, envelope, record->value, buf_view(&envelope->records.names),
-		              depth);
-	if (envelope != NULL) {
+	if (envelope != NULL && depth == MAX_ENVELOPES) {
 		report_unreadable(record, POLICY_BAD_ENVELOPE, "envelopes lie more than 8 deep",
 		                  "");
-		return 0;
+	} else if (envelope != NULL) {
+		const char *outer = own->scene.envelope;
+
+		own->inside_known = known;
+		status = unwrap(record, envelope, record->value, buf_view(&envelope->records.names),
+		                depth);
+		own->inside_known = inside_known;
+		own->scene.envelope = outer;
 	}
-	record->tally[TALLY_CHECKED]++;
-	suspect_send(record, sources, source, scene);
-	closing_send(record, sources, source, scene);
-	return 0;
+	if (known) {
+		record->tally[TALLY_CHECKED]++;
+		suspect_send(record, sources, source, &own->scene, &own->attributes);
+		closing_send(record, sources, source, &own->scene);
+	}
+	return status;
 }
 
 /* A record that names no run may be of this one. */

@@ -21,6 +21,8 @@ struct event_scratch {
 	struct draft draft;
 	struct test_scene scene;
 	struct json_parser *parsers[MAX_ENVELOPES]; /* for records inside strings, by depth */
+	struct json_parser attributes;
+	bool inside_known; /* the envelope is a known record itself, so it may hold anything */
 };
 
 void event_scratch_free(void *scratch);

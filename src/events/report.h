@@ -9,6 +9,7 @@
 #include "stream/finding.h"
 
 #define POLICY_UNKNOWN_OUTCOME "gate.normalize.unknown-outcome"
+#define POLICY_BAD_ENVELOPE "gate.source.bad-envelope"
 #define POLICY_PENDING "gate.approval.pending"
 #define SEVERITY_OF_PENDING "MEDIUM"
 

@@ -1,5 +1,6 @@
 #include "events/suspect.h"
 #include "events/word.h"
+#include "source/otlp.h"
 
 enum { MESSAGE_BYTES = 400, EVENT_ID_BYTES = 120 };
 
@@ -20,9 +21,27 @@ event_id(const struct event_naming *naming, const struct json *record, struct bu
 	return id;
 }
 
+/* An OTLP record's attributes as one plain object; or NULL, once it is reported. */
+static const struct json *
+plain_attributes(struct record *record, struct json_parser *parser)
+{
+	struct buf *text = &((struct draft *)record->scratch)->message;
+	struct fault fault;
+
+	text->len = 0;
+	otlp_write_attributes(text, json_get(record->value, "attributes"));
+	const struct json *plain = json_parse(parser, buf_view(text), &fault);
+	if (plain == NULL) {
+		text->len = 0;
+		buf_printf(text, "the record's attributes are malformed: %s", fault.cause);
+		report_broken(record, POLICY_BAD_ENVELOPE);
+	}
+	return plain;
+}
+
 void
 suspect_send(struct record *record, const struct sources *sources, const struct source *source,
-             struct test_scene *scene)
+             struct test_scene *scene, struct json_parser *attributes)
 {
 	struct buf *text = &scene->text, *word = &((struct draft *)record->scratch)->word;
 	const struct event_naming *naming = &source->event;
@@ -30,19 +49,23 @@ suspect_send(struct record *record, const struct sources *sources, const struct 
 	if (source->map == NULL ||
 	    (source->suspect != NULL && !test_holds(source->suspect, record->value, scene)))
 		return;
+	const struct json *value =
+	    source->otlp_attributes ? plain_attributes(record, attributes) : record->value;
+	if (value == NULL)
+		return;
 	record_pin(record);
 	report_send(record, &(struct report){.type = REPORT_SUSPECT});
 	buf_char(record->out, (char)(source - sources->at));
 	text->len = 0;
-	fields_write(text, source->fields, record->value);
+	fields_write(text, source->fields, value);
 	buf_pack(record->out, buf_view(text));
 
-	struct span id = event_id(naming, record->value, word);
+	struct span id = event_id(naming, value, word);
 	buf_pack(record->out, id);
 	text->len = 0;
 	buf_pack(text, id);
 	for (size_t i = 0; i < naming->with.count; i++)
-		buf_pack(text, label_of(json_path_get(&naming->with.at[i], record->value), word));
+		buf_pack(text, label_of(json_path_get(&naming->with.at[i], value), word));
 	buf_pack(record->out, buf_view(text));
 }
 
@@ -52,7 +75,9 @@ report_mapped(struct tracker *tracker, const struct source *source, const struct
 {
 	struct report report = {.type = mapped.provisional ? REPORT_PENDING : REPORT_VIOLATION};
 
-	if (mapped.id.len == 0 && suspect->event.len > 0) {
+	if (mapped.whole_event) {
+		mapped.id = suspect->event;
+	} else if (mapped.id.len == 0 && suspect->event.len > 0) {
 		text->len = 0;
 		buf_span(text, suspect->identity);
 		buf_pack(text, mapped.policy);

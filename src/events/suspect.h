@@ -7,7 +7,7 @@
 
 /* In each: send the record to be mapped, if it is one that can be a violation. */
 void suspect_send(struct record *record, const struct sources *sources, const struct source *source,
-                  struct test_scene *scene);
+                  struct test_scene *scene, struct json_parser *attributes);
 
 /* In take: map the record that follows a REPORT_SUSPECT. */
 int suspect_take(struct mapper *mapper, struct tracker *tracker, struct note *note);

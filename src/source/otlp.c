@@ -47,3 +47,9 @@ otlp_write_plain(struct buf *out, const struct json *value)
 	else
 		buf_span(out, inner != NULL ? json_spelling(inner) : SPAN("null"));
 }
+
+void
+otlp_write_attributes(struct buf *out, const struct json *list)
+{
+	write_list(out, list, true);
+}

@@ -7,4 +7,7 @@
 /* Add the plain JSON that value stands for. Anything that is no AnyValue is null. */
 void otlp_write_plain(struct buf *out, const struct json *value);
 
+/* Add a list of keys and AnyValues, which may be absent, as a plain object. */
+void otlp_write_attributes(struct buf *out, const struct json *list);
+
 #endif

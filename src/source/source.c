@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "source/source.h"
 
-#define SOURCE_KEYS "name! summary envelopes recognise suspect event fields map stream"
+#define SOURCE_KEYS "name! summary envelopes recognise suspect attributes event fields map stream"
 
 static int
 require_list(const struct config *config, const struct json *node, struct fault *fault)
@@ -14,21 +14,27 @@ require_list(const struct config *config, const struct json *node, struct fault 
 	                    (int)node->key_len, node->key);
 }
 
+/* A key whose one value is "otlp". */
+static int
+read_otlp(bool *given, const struct config *config, const struct json *node, struct fault *fault)
+{
+	*given = json_is(node, "otlp");
+	if (node == NULL || *given)
+		return 0;
+	return config_fault(config, node, fault, "\"%.*s\" can only be otlp", (int)node->key_len,
+	                    node->key);
+}
+
 static int
 read_envelope(struct envelope *envelope, const struct config *config, const struct json *node,
               struct fault *fault)
 {
-	const struct json *decode = json_get(node, "decode");
-
 	if (config_keys(config, node, "an envelope", "when! records! as decode", fault) < 0 ||
 	    test_compile(&envelope->when, config, json_get(node, "when"), fault) < 0 ||
 	    path_compile(&envelope->records, config, json_get(node, "records"), true, fault) < 0 ||
 	    config_text(config, node, "as", &envelope->name, fault) < 0)
 		return -1;
-	envelope->otlp = json_is(decode, "otlp");
-	if (decode != NULL && !envelope->otlp)
-		return config_fault(config, decode, fault, "the only \"decode\" is otlp");
-	return 0;
+	return read_otlp(&envelope->otlp, config, json_get(node, "decode"), fault);
 }
 
 static int
@@ -145,6 +151,7 @@ read_source(struct source *source, const struct config *config, struct fault *fa
 	    read_envelopes(source, config, json_get(root, "envelopes"), fault) < 0 ||
 	    test_compile(&source->recognise, config, json_get(root, "recognise"), fault) < 0 ||
 	    test_compile(&source->suspect, config, json_get(root, "suspect"), fault) < 0 ||
+	    read_otlp(&source->otlp_attributes, config, json_get(root, "attributes"), fault) < 0 ||
 	    read_naming(&source->event, config, json_get(root, "event"), fault) < 0 ||
 	    read_fields(source, config, json_get(root, "fields"), fault) < 0 ||
 	    config_text(config, root, "map", &source->map, fault) < 0 ||

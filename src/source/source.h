@@ -36,6 +36,7 @@ struct source {
 	struct envelope *envelopes;
 	size_t envelope_count;
 	struct test *recognise, *suspect;
+	bool otlp_attributes; /* event and fields are of those, as a plain object */
 	struct event_naming event;
 	struct field *fields;
 	char *map; /* a jq program, or NULL */

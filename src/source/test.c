@@ -108,6 +108,9 @@ holds(const struct test *test, const struct json *value, bool is_member, struct 
 	case TEST_IN:
 		return scene->envelope != NULL && span_is_nocase(test->text, scene->envelope);
 	default:
+		/* An escape takes at most six bytes for one, so a long text need not be decoded. */
+		if (test->kind == TEST_IS && value != NULL && value->len > 6 * test->text.len + 2)
+			return false;
 		return json_type(value) == JSON_STRING &&
 		       text_meets(test, json_text(value, &scene->text));
 	}
