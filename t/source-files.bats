@@ -49,6 +49,12 @@ refused() {
 	done
 }
 
+@test "an escape in a key or a word hides no record from its source" {
+	printf '%s\n' 'name: own' 'recognise: {.sort: [ab, cde]}' \
+		'map: "{class: \"GAP\", policy: \"p\", message: \"m\"}"' >own.yaml
+	[ "$(found <<<'{"sort":"AB"} {"s\u006frt":"cd\u0065"} {"sort":"abc"}' 2>/dev/null | wc -l)" -eq 2 ]
+}
+
 @test "classes, stated severities and --denied" {
 	own 'map: ".mine + {policy: \"p\", message: \"m\"}"'
 	printf '{"mine":{"class":"%s"}}\n' DENIED UNDECIDED CUT SUSPECTED GAP FLAGGED >in

@@ -60,6 +60,49 @@ key_cost(const struct test *test)
 	return cost;
 }
 
+static struct shapes
+either(struct shapes a, struct shapes b)
+{
+	return (struct shapes){a.lengths | b.lengths, a.types | b.types};
+}
+
+static struct shapes
+shapes_for(const struct test *test)
+{
+	struct shapes shapes = {0};
+
+	if (test->kind == TEST_IS)
+		return (struct shapes){(uint64_t)1 << (test->text.len + 2) % 64, 1 << JSON_STRING};
+	if (needs_its_member(test) || test->kind == TEST_ITEM)
+		return (struct shapes){0, 1 << JSON_OBJECT | 1 << JSON_ARRAY};
+	if (test->kind == TEST_TYPE)
+		return (struct shapes){test->bits >> JSON_STRING & 1 ? UINT64_MAX : 0, test->bits};
+	if (test->kind == TEST_ALL)
+		return shapes_for(test->parts);
+	if (test->kind != TEST_ANY)
+		return (struct shapes){UINT64_MAX, ~0U};
+	for (const struct test *part = test->parts; part != NULL; part = part->next)
+		shapes = either(shapes, shapes_for(part));
+	return shapes;
+}
+
+static inline bool
+has_shape(struct shapes shapes, const struct json *value)
+{
+	if (value->type == JSON_STRING && !(value->flags & JSON_ESCAPED))
+		return shapes.lengths >> value->len % 64 & 1;
+	return shapes.types >> value->type & 1;
+}
+
+static void
+index_member(struct sources *sources, uint64_t bit, const struct test *test)
+{
+	struct key_bucket *bucket = &sources->by_key[bucket_of(test->text)];
+
+	bucket->sources |= bit;
+	bucket->shapes = either(bucket->shapes, shapes_for(test->parts));
+}
+
 /* Enter the source under enough keys that any record which meets the test has one of them. */
 static void
 index_test(struct sources *sources, uint64_t bit, const struct test *test)
@@ -74,7 +117,7 @@ index_test(struct sources *sources, uint64_t bit, const struct test *test)
 	else if (test->kind == TEST_IN)
 		sources->in_envelope |= bit;
 	else if (needs_its_member(test) && test->text.len > 0)
-		sources->by_key[bucket_of(test->text)] |= bit;
+		index_member(sources, bit, test);
 	else
 		sources->always |= bit;
 }
@@ -152,8 +195,12 @@ sources_match(const struct sources *sources, const struct json *record, struct t
 {
 	uint64_t worth = sources->always | (scene->envelope != NULL ? sources->in_envelope : 0);
 
-	json_each (member, record)
-		worth |= sources->by_key[bucket_of(json_key(member))];
+	json_each (member, record) {
+		const struct key_bucket *bucket = &sources->by_key[bucket_of(json_key(member))];
+
+		if (bucket->sources != 0 && has_shape(bucket->shapes, member))
+			worth |= bucket->sources;
+	}
 	for (; worth != 0; worth &= worth - 1) {
 		const struct source *source = &sources->at[__builtin_ctzll(worth)];
 

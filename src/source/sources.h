@@ -7,13 +7,23 @@
 
 enum { MAX_SOURCES = 64, KEY_BUCKETS = 1024 };
 
+/* Sets, as bits, of the values that may meet a test. */
+struct shapes {
+	uint64_t lengths; /* of strings spelled with no escape, modulo 64 */
+	unsigned types;
+};
+
 struct sources {
 	struct source at[MAX_SOURCES];
 	size_t count, users; /* the first are the user's */
 
 	/* Sets of sources, as bits: those worth trying on a record with a key, or in an envelope.
 	 */
-	uint64_t by_key[KEY_BUCKETS], in_envelope, always;
+	struct key_bucket {
+		uint64_t sources;
+		struct shapes shapes; /* those that the member's value may have */
+	} by_key[KEY_BUCKETS];
+	uint64_t in_envelope, always;
 };
 
 /* Read these files, and then the built-in ones. Returns NULL with *fault set. */
