@@ -277,6 +277,33 @@ parse_key(struct json_parser *parser, const char *at, struct json *member)
 	return skip_space(parser, at + 1);
 }
 
+/*
+ * The commonest member, a short and plain "key":"text", from one load of its marks. That halves
+ * the chain of loads which the next member waits on. Returns NULL for any other.
+ */
+HOT const char *
+parse_plain_member(const struct json_parser *parser, const char *at, struct json *member)
+{
+	uint64_t opening = marks_from(parser->marks.at, (size_t)(at - parser->text));
+	uint64_t key_end = opening & (opening - 1), text = key_end & (key_end - 1);
+	uint64_t text_end = text & (text - 1);
+
+	if (*at != '"' || text_end == 0)
+		return NULL;
+	const char *colon = at + (unsigned)__builtin_ctzll(key_end) + 1;
+	const char *end = at + (unsigned)__builtin_ctzll(text_end) + 1;
+	const char *quote = colon + 1 + (colon[1] == ' ');
+
+	if (memcmp(colon - 1, "\":", 2) != 0 || *quote != '"' || end[-1] != '"')
+		return NULL;
+	member->key = at + 1;
+	member->key_len = (uint32_t)(colon - at - 2);
+	member->text = quote;
+	member->len = (uint32_t)(end - quote);
+	member->type = JSON_STRING;
+	return end;
+}
+
 COLD const char *
 refuse_twin(struct json_parser *parser, const struct json *member)
 {
@@ -301,12 +328,15 @@ parse_object(struct json_parser *parser, const char *at, int depth)
 	for (const char *next = at; next != NULL; next = after_comma(parser, at)) {
 		struct json *member = add_node(parser);
 
-		if ((at = parse_key(parser, next, member)) == NULL)
+		const char *plain_end = parse_plain_member(parser, next, member);
+
+		if (plain_end == NULL && (at = parse_key(parser, next, member)) == NULL)
 			return NULL;
 		struct json_key *key = &parser->keys[parser->key_count++];
 		key->prefix = key_prefix(member->key, member->key_len);
 		key->member = (uint32_t)(parser->node_count - 1 - object);
-		if ((at = parse_value(parser, at, member, depth)) == NULL)
+		if ((at = plain_end != NULL ? plain_end : parse_value(parser, at, member, depth)) ==
+		    NULL)
 			return NULL;
 	}
 	if ((at = close_container(parser, object, at, '}')) == NULL)

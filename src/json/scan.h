@@ -54,17 +54,22 @@ padded_copy(char *to, struct span text, size_t usual)
 	return to + text.len;
 }
 
+/* The marks from this offset on, from the lowest bit: at least 56 of them, and then zeros. */
+static inline uint64_t
+marks_from(const char *marks, size_t offset)
+{
+	return load_little_endian(marks + offset / 8) >> (offset % 8);
+}
+
 /* The first marked offset from this one on. */
 static inline size_t
 next_mark(const char *marks, size_t offset)
 {
-	/* Whatever the offset, a load of eight bytes holds at least the next 56 bits. */
-	for (;; offset += 56) {
-		uint64_t bits = load_little_endian(marks + offset / 8) >> (offset % 8);
+	uint64_t bits;
 
-		if (bits != 0)
-			return offset + (unsigned)__builtin_ctzll(bits);
-	}
+	while ((bits = marks_from(marks, offset)) == 0)
+		offset += 56;
+	return offset + (unsigned)__builtin_ctzll(bits);
 }
 
 #endif
