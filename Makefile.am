@@ -38,6 +38,9 @@ include src/schema/Makemodule.am
 include src/schema/strings.am
 include src/link/Makemodule.am
 include src/share/Makemodule.am
+include src/examine/Makemodule.am
+include src/controls/Makemodule.am
+include src/report/Makemodule.am
 include share/Makemodule.am
 include t/Makemodule.am
 

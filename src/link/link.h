@@ -8,11 +8,42 @@
 
 #include "stream/finding.h"
 
+struct link_place {
+	const char *file; /* NULL where the call has no such record */
+	uint64_t line;
+};
+
+enum call_part {
+	PART_REQUEST,
+	PART_DECISION,
+	PART_APPROVAL,
+	PART_RESPONSE,
+	PART_EVENT,
+	PART_STEP,
+	CALL_PARTS
+};
+
+/* A decision, and the records that were found to belong to it. */
+struct linked_call {
+	struct link_place parts[CALL_PARTS]; /* a step's is that of its trace */
+	uint64_t ordinal;                    /* among the input's decisions, from 0 */
+	int64_t step_number;
+	bool is_tool_call, needs_approval;
+	bool is_pending; /* its response is a hitl_pending one */
+
+	/* Sets of 1 << part: those that a finding blames, and those that one says are missing. */
+	unsigned broken, missing;
+};
+
 struct link_options {
 	const char *run;          /* check only this run; or NULL */
 	struct arguments without; /* "trace", "response" or "request": kinds that may be absent */
 	struct arguments bundles; /* where there are any, the only policy bundle hashes allowed */
 	bool redacted; /* a payload that does not match its hash is unproven, not broken */
+
+	/* Optional: linker_finish hands each call to this, in the order of their decisions. */
+	void (*observe)(void *context, const struct linked_call *call);
+	void *context;
 };
 
 struct link_summary {
