@@ -1,0 +1,9 @@
+/* The subcommands of gate-controls. */
+#ifndef CMD_GATE_CONTROLS_H
+#define CMD_GATE_CONTROLS_H
+
+#include "base/options.h"
+
+int list_main(int argc, char **argv);
+
+#endif
