@@ -10,16 +10,6 @@
 #include "cmd/gate-chain.h"
 
 static void
-check_anchor_options(const struct anchor *anchor)
-{
-	if (anchor->file != NULL && anchor->key_file == NULL)
-		usage_error(
-		    "--checkpoint needs --checkpoint-key, since anyone can write a checkpoint");
-	if (anchor->file == NULL && (anchor->key_file || anchor->origin || anchor->covers_all))
-		usage_error("--checkpoint-key, --origin and --covered apply only to --checkpoint");
-}
-
-static void
 say_what_is_covered(const struct anchor *anchor)
 {
 	const struct checkpoint *checkpoint = &anchor->checkpoint;

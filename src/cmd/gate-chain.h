@@ -2,9 +2,8 @@
 #ifndef CMD_GATE_CHAIN_H
 #define CMD_GATE_CHAIN_H
 
+#include "examine/ledger.h"
 #include "gate/options.h"
-#include "ledger/verify.h"
-#include "tree/anchor.h"
 
 int seal_main(int argc, char **argv);
 int append_main(int argc, char **argv);
@@ -20,21 +19,6 @@ int check_proof_main(int argc, char **argv);
 	    {"reseal", NULL, "replace the seal that a record has already", \
 	     .flag = &(sealer).reseal}, \
 	    OPTION_JOBS(stream)
-
-/* A ledger to check, as a command line describes it. */
-struct ledger_check {
-	struct stream stream;
-	struct verify_options options;
-	struct arguments from, heads;
-	struct anchor anchor; /* an observer in the options must add each event to it */
-	const char *keys_folder;
-	bool allow_empty;
-	struct findings findings;
-
-	struct verifier *verifier;
-	struct digest *hashes;
-	struct keyring keys;
-};
 
 #define OPTION_MIXED(check) \
 	{ \
@@ -53,7 +37,5 @@ void say_finding(void *context, const struct finding *finding);
 
 /* Add each hash on a line of its own. */
 void add_hash_lines(struct buf *out, struct hashes hashes);
-
-void ledger_check_free(struct ledger_check *check);
 
 #endif

@@ -41,6 +41,7 @@ join_blame(struct join *join, const char *policy, const struct fact *fact, const
 	const char *file;
 	uint64_t line;
 
+	mark_call_broken(join, policy, fact, other);
 	message->len = 0;
 	add_name(join, fact);
 	buf_printf(message, " %s", before);

@@ -54,6 +54,7 @@ enum claim_flag {
 	CLAIM_REFUSED = 4,         /* a response's status is "denied" */
 	CLAIM_LISTS_APPROVAL = 8,  /* hitl_approval is among the obligations */
 	CLAIM_NEEDS_APPROVAL = 16, /* and is required */
+	CLAIM_FAULTY = 32,         /* a finding on the record alone blames it */
 };
 
 struct claim_sort {

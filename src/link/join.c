@@ -200,7 +200,7 @@ check_tool_step(struct join *join, const struct fact *step)
 	if (decision == NULL)
 		return;
 	struct call *call = call_of(join, decision);
-	call->traced = true;
+	call->any_step = ref_of(join, step);
 	if (interim && sort.outcome != WAS_HALTED)
 		return;
 	call->step = ref_of(join, step);
@@ -225,7 +225,7 @@ check_other_step(struct join *join, const struct fact *step)
 	if (decision == NULL && named_by(join, step, FIELD_APPROVAL) != NULL)
 		decision = named_by(join, named_by(join, step, FIELD_APPROVAL), FIELD_DECISION);
 	if (decision != NULL && !(*marks_of(join, decision) & MARK_IGNORED))
-		call_of(join, decision)->traced = true;
+		call_of(join, decision)->any_step = ref_of(join, step);
 }
 
 static void
@@ -252,7 +252,7 @@ check_governed_event(struct join *join, const struct fact *event)
 		           NULL, NULL);
 	if (decision != NULL && sort_of(join, decision).action != action)
 		join_differ(join, event, decision, "the type of action");
-	call->logged = true;
+	call->any_event = ref_of(join, event);
 	call->waited |= action == ON_TOOL && !final;
 	if (final)
 		take_place(join, &call->event, event, "has the policy_decision_id of");
@@ -262,7 +262,8 @@ check_governed_event(struct join *join, const struct fact *event)
 		           "has a tool_response_hash, but no tool response that names it", NULL,
 		           NULL);
 
-	bool has_step = join->partners[event - join->facts->at] != 0 || (!final && call->traced);
+	bool has_step =
+	    join->partners[event - join->facts->at] != 0 || (!final && call->any_step != 0);
 	if (!has_step && !(join->without & WITHOUT_TRACE))
 		join_blame(join, "gate.link.missing-step", event, "has no trace step that names it",
 		           NULL, NULL);
@@ -290,7 +291,7 @@ check_decision(struct join *join, const struct fact *decision)
 	if (sort_of(join, decision).action != ON_TOOL)
 		return;
 	join->tool_calls++;
-	if (!call->logged)
+	if (call->any_event == 0)
 		join_blame(join, "gate.link.missing-event", decision,
 		           "has no ledger event of a tool call that names it", NULL, NULL);
 	check_permission(join, decision);
@@ -307,20 +308,22 @@ check_each(struct join *join, enum claim_kind kind,
 }
 
 uint64_t
-join_facts(const struct facts *facts, unsigned without, struct findings *findings)
+join_facts(const struct facts *facts, const struct link_options *options, unsigned without,
+           struct findings *findings)
 {
-	struct join join = {.facts = facts, .findings = findings, .without = without};
+	struct join join = {
+	    .facts = facts, .options = options, .findings = findings, .without = without};
 	uint32_t decisions = 0;
 
 	join.owners = xcalloc((size_t)facts->values.count + 1, sizeof *join.owners);
 	join.partners = xcalloc(facts->count, sizeof *join.partners);
 	join.marks = xcalloc(facts->count, sizeof *join.marks);
-	for (size_t i = 0; i < facts->count; i++) {
-		register_id(&join, &facts->at[i]);
+	for (size_t i = 0; i < facts->count; i++)
 		if (sort_of(&join, &facts->at[i]).kind == CLAIM_DECISION)
 			join.partners[i] = decisions++;
-	}
 	join.calls = xcalloc(decisions, sizeof *join.calls);
+	for (size_t i = 0; i < facts->count; i++)
+		register_id(&join, &facts->at[i]);
 
 	/* Each pass leaves marks that those after it read. */
 	check_each(&join, CLAIM_RESPONSE, check_response);
@@ -334,6 +337,8 @@ join_facts(const struct facts *facts, unsigned without, struct findings *finding
 	pair_requests(&join);
 	weigh_approvals(&join);
 	check_each(&join, CLAIM_DECISION, check_decision);
+	if (options->observe != NULL)
+		check_each(&join, CLAIM_DECISION, show_call);
 
 	free(join.owners);
 	free(join.partners);

@@ -3,7 +3,7 @@
 #define LINK_JOIN_H
 
 #include "link/facts.h"
-#include "stream/finding.h"
+#include "link/link.h"
 
 /* A fact's index plus one, so that 0 is none. */
 typedef uint32_t fact_ref;
@@ -13,10 +13,11 @@ struct call {
 	fact_ref request, event, response, step; /* the last three are the final ones */
 	fact_ref pending;                        /* a hitl_pending response */
 	fact_ref approval;                       /* the one that comes nearest to allowing it */
-	uint8_t permission;                      /* enum permission: how near that is */
-	bool logged : 1,
-	    waited : 1;             /* it has any event of its action; one of a wait for approval */
-	bool traced : 1, ended : 1; /* it has any step; a record of its end */
+	fact_ref any_event, any_step;            /* of its action, final or not */
+	uint8_t permission;                      /* enum permission: how near that approval is */
+	uint8_t broken, missing;                 /* as in struct linked_call */
+	bool waited : 1;                         /* it has an event of a wait for approval */
+	bool ended : 1;                          /* it has a record of its end */
 };
 
 enum mark {
@@ -34,6 +35,7 @@ enum without { WITHOUT_TRACE = 1, WITHOUT_RESPONSE = 2, WITHOUT_REQUEST = 4 };
 
 struct join {
 	const struct facts *facts;
+	const struct link_options *options;
 	struct findings *findings;
 	unsigned without;
 
@@ -52,7 +54,8 @@ enum {
 };
 
 /* Apply every rule that spans records. Returns how many tool calls there were. */
-uint64_t join_facts(const struct facts *facts, unsigned without, struct findings *findings);
+uint64_t join_facts(const struct facts *facts, const struct link_options *options, unsigned without,
+                    struct findings *findings);
 
 static inline fact_ref
 ref_of(const struct join *join, const struct fact *fact)
@@ -121,5 +124,12 @@ void check_named_approval(struct join *join, const struct fact *fact);
 /* Once the calls are complete: find each its best approval, and then judge one. */
 void weigh_approvals(struct join *join);
 void check_permission(struct join *join, const struct fact *decision);
+
+/* Note on the calls of these facts, the second of which may be NULL, what a finding says. */
+void mark_call_broken(struct join *join, const char *policy, const struct fact *fact,
+                      const struct fact *other);
+
+/* Hand a decision's call to the options' observer. */
+void show_call(struct join *join, const struct fact *decision);
 
 #endif

@@ -105,7 +105,8 @@ linker_finish(struct linker *linker)
 
 	/* From here on values are known by their numbers, and the join can have this memory. */
 	numbering_free(&linker->facts.values);
-	linker->summary.calls = join_facts(&linker->facts, linker->without, linker->findings);
+	linker->summary.calls =
+	    join_facts(&linker->facts, &linker->options, linker->without, linker->findings);
 	linker->summary.faults += linker->findings->count - before;
 	return linker->summary;
 }

@@ -36,6 +36,7 @@ claim_fault(struct record *record, const char *policy, const char *format, ...)
 	struct buf *message = &((struct claim_reader *)record->scratch)->message;
 	va_list arguments;
 
+	((struct claim_reader *)record->scratch)->faulty = true;
 	message->len = 0;
 	va_start(arguments, format);
 	buf_vprintf(message, format, arguments);
@@ -207,6 +208,9 @@ identify_by_pair(struct reading *reading, enum field first, enum field second)
 static void
 add_claim(struct reading *reading)
 {
+	if (reading->reader->faulty)
+		reading->claim.sort.flags |= CLAIM_FAULTY;
+	reading->reader->faulty = false;
 	buf_char(reading->record->out, NOTE_CLAIM);
 	buf_add(reading->record->out, &reading->claim, sizeof reading->claim);
 }
@@ -223,6 +227,7 @@ read_steps(struct reading *reading)
 	if (json_type(steps) != JSON_ARRAY) {
 		blame(reading, "gate.link.malformed", &(struct place){{SPAN("steps")}},
 		      "is not an array");
+		reading->reader->faulty = false;
 		return;
 	}
 	trace.values[FIELD_PAIR] = (struct print){{0}};
@@ -310,12 +315,13 @@ claims_read(struct record *record, const struct link_options *options)
 		return;
 	read_layout(&reading);
 	read_particulars(&reading);
+	if (!foreign)
+		check_own_hashes(record, kind, options->redacted);
 	add_claim(&reading);
 	if (foreign)
 		return;
 	record->tally[TALLY_RECORDS]++;
 	record->tally[TALLY_EVENTS] += kind == CLAIM_EVENT;
-	check_own_hashes(record, kind, options->redacted);
 	if (kind == CLAIM_TRACE)
 		read_steps(&reading);
 }

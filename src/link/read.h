@@ -14,6 +14,7 @@ enum { NOTE_CLAIM = 'c', NOTE_FINDING = 'f' };
 struct claim_reader {
 	struct print_cache prints;
 	struct buf text, message;
+	bool faulty; /* since the last claim was added */
 };
 
 void claim_reader_free(void *scratch);

@@ -44,8 +44,7 @@ check_add_options(struct buf *sh, enum check check, struct check_options given)
 {
 	bool allow_empty = may_be_empty(check, &given);
 	bool needs_ledger = !given.allow_empty;
-	/* With no other anchor, anyone could have added the events past a checkpoint. */
-	bool covered = given.checkpoint != NULL && given.heads.count == 0 && given.keys == NULL;
+	bool covered = checkpoint_must_cover(&given);
 	const struct option common[] = {OPTION_ALLOW_EMPTY(allow_empty), OPTION_JOBS(given), {0}};
 	const struct option *own[CHECKS] = {
 	    [CHECK_CONTRACTS] =

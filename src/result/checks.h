@@ -45,6 +45,13 @@ const char *check_command(enum check check);
 /* Whether the given options call for the check. */
 bool check_is_due(enum check check, const struct check_options *given);
 
+/* With no other anchor, anyone could have added the events past a checkpoint. */
+static inline bool
+checkpoint_must_cover(const struct check_options *given)
+{
+	return given->checkpoint != NULL && given->heads.count == 0 && given->keys == NULL;
+}
+
 /* Add, as words of sh, those of the given options that concern the check. */
 void check_add_options(struct buf *sh, enum check check, struct check_options given);
 

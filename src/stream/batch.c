@@ -70,6 +70,7 @@ static inline int
 run_stages(struct pass *pass, const struct json *value, uint64_t line, struct span unparsed)
 {
 	struct buf *out = &pass->batch->out;
+	bool (*asked)(const struct json *) = NULL, wanted = true;
 
 	for (size_t i = 0; i < pass->stage_count; i++) {
 		const struct stage *stage = &pass->stages[i];
@@ -77,7 +78,11 @@ run_stages(struct pass *pass, const struct json *value, uint64_t line, struct sp
 		struct note_header header = {line, i, 0};
 		size_t start = out->len;
 
-		if (value == NULL && stage->unparsed == NULL)
+		if (value != NULL && stage->wants != asked) {
+			asked = stage->wants;
+			wanted = asked == NULL || asked(value);
+		}
+		if (value != NULL ? !wanted : stage->unparsed == NULL)
 			continue;
 		record->value = value;
 		record->line = line;

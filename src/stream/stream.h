@@ -59,6 +59,9 @@ struct stage {
 
 	int (*each)(struct record *record);
 
+	/* Optional, in any thread: each gets only the values that this accepts. */
+	bool (*wants)(const struct json *value);
+
 	/* With no take, what each writes is the filter's output; such a stage runs alone. */
 	int (*take)(struct note *note);
 
