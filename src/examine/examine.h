@@ -17,7 +17,7 @@
 #include "result/checks.h"
 
 /* Why a ledger that holds could not simply have been sealed anew. A set of these. */
-enum anchor { ANCHOR_HEAD = 1, ANCHOR_KEYS = 2, ANCHOR_CHECKPOINT = 4 };
+enum anchored_by { ANCHOR_HEAD = 1, ANCHOR_KEYS = 2, ANCHOR_CHECKPOINT = 4 };
 
 struct examination {
 	/* Set by the caller; all but found may be zero. Without keys, signatures are passed over.
