@@ -271,3 +271,10 @@ cosign_checks() {
 	run -0 cosign_checks ci.pem app
 	run -1 check signed
 }
+
+@test "an empty result is not attested, and no option is suggested that attest lacks" {
+	: >empty.json
+	run -1 --separate-stderr attest empty.json
+	[ "$output" = "" ]
+	[[ $stderr == *"empty.json: it is empty"$'\n'* ]]
+}

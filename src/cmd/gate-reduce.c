@@ -9,7 +9,7 @@ main(int argc, char **argv)
 {
 	/* Run by agent-gate-decide, this answers under that name, and needs a file named. */
 	bool decide = argc > 1 && strcmp(argv[1], "--as-decide") == 0;
-	struct verdict verdict = {.need_file = decide};
+	struct verdict verdict = {.hints_empty = true, .need_file = decide};
 	struct stream stream = {0};
 	const char *level = NULL;
 	int format = VERDICT_TEXT;

@@ -156,9 +156,8 @@ end_file(void *context, const char *file, const uint64_t *tally, struct fault *f
 	if (strcmp(file, "-") == 0)
 		add_missing(verdict, place, NO_RESULTS);
 	else
-		add_missing(
-		    verdict, place,
-		    "invalid JSON result file: %s: it is empty (--allow-empty accepts that)", file);
+		add_missing(verdict, place, "invalid JSON result file: %s: it is empty%s", file,
+		            verdict->hints_empty ? " (--allow-empty accepts that)" : "");
 	return 0;
 }
 

@@ -15,6 +15,7 @@ struct verdict {
 	struct rules rules; /* loaded; verdict_free frees them */
 	struct arguments expected_nodes;
 	bool allow_empty; /* an input with no result is no failure */
+	bool hints_empty; /* the command has --allow-empty, so a reason may name it */
 	bool need_file;   /* with no file named, fail and leave standard input alone */
 	void (*observe)(void *context, const struct outcome *outcome);  /* in input order */
 	void (*file_done)(void *context, const char *file, bool whole); /* read to its end? */
