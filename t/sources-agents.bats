@@ -162,6 +162,14 @@ clean() {
 	finds log <<<'1 CRITICAL gate.source.bad-envelope'
 }
 
+@test "otlp: white space before a record in a body does not hide it" {
+	for before in ' ' '\n' '\t' '\r\n' '\ufeff' ' prose, and then '; do
+		printf '{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"%s%s"}}]}]}]}\n' \
+			"$before" '{\"severity\":\"CRITICAL\",\"policy\":\"p\"}'
+	done >log
+	seq -f '%g CRITICAL p' 5 | finds log
+}
+
 @test "agt: the worst of the verdict fields, in each shape" {
 	finds --denied LOW "$LOGS/agt.jsonl" <<-EOF
 		1 LOW cap              # beside "success"; again as a CloudEvent on line 10

@@ -105,3 +105,13 @@ no_evidence() {
 		[ -z "$output" ]
 	done
 }
+
+@test "a CloudWatch message that may hold a prefixed or cut record is never skipped" {
+	for message in 'stdout F {\"severity\":\"CRITICAL\"}' '[{\"action\":\"denied\"}]' 'code\":403}}' \
+		'plain text'; do
+		printf '{"logEvents":[{"message":"{\\"action\\":\\"allowed\\"}"},{"message":"%s"}]}\n' "$message"
+	done >log
+	run -0 --separate-stderr gate-normalize log
+	diff <(seq -f '%g CRITICAL gate.source.bad-envelope' 3) <(brief <<<"$output")
+	[[ $stderr == *"skipped 1 record of no known kind"* ]]
+}

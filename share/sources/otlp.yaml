@@ -10,7 +10,9 @@ envelopes:
   # A body may be another program's record. Prose such as "{user} signed in" is not.
   - when:
       in: otlp-log
-      .body.stringValue: {starts: ['{"', '{ "', '{  ', "{\n", "{\r", "{\t"]}
+      .body.stringValue:
+        - starts: &opening ['{"', '{ "', '{  ', "{\n", "{\r", "{\t"]
+        - {starts: [" ", "\n", "\r", "\t", "\uFEFF"], contains: *opening}
     records: .body.stringValue
 
   - when: {in: otlp-log, .body.kvlistValue: {type: object}}

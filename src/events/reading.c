@@ -48,15 +48,34 @@ read_unknown(struct record *record, enum gate_kind kind)
 		record->tally[TALLY_SKIPPED]++;
 }
 
+static bool
+holds_byte(struct span text, char byte)
+{
+	return memchr(text.at, byte, text.len) != NULL;
+}
+
+/* A brace may be all that is left of a record, and NULs what a crash left in place of some. */
+static bool
+is_plain_text(struct span text)
+{
+	return !holds_byte(text, '{') && !holds_byte(text, '}') && !holds_byte(text, '\0');
+}
+
 /* The record that text holds; or NULL, once it is reported or counted. */
 static const struct json *
 parse_inner(struct record *record, struct span text, int depth)
 {
-	struct json_parser **parser = &((struct event_scratch *)record->scratch)->parsers[depth];
+	struct event_scratch *own = record->scratch;
+	struct json_parser **parser = &own->parsers[depth];
 	struct fault fault;
 
 	if (!span_starts(span_trim(text), "{")) {
-		read_unknown(record, GATE_NONE);
+		if (own->inside_known || is_plain_text(text))
+			read_unknown(record, GATE_NONE);
+		else
+			report_unreadable(record, POLICY_BAD_ENVELOPE,
+			                  "text inside this record has a brace, ",
+			                  "so it may hold a cut or prefixed record");
 		return NULL;
 	}
 	if (*parser == NULL)
@@ -203,17 +222,10 @@ read_event(struct record *record)
 	return read_record(record, NULL, 0);
 }
 
-static bool
-holds_byte(struct span line, char byte)
-{
-	return memchr(line.at, byte, line.len) != NULL;
-}
-
-/* A brace may be all that is left of a record, and NULs what a crash left in place of some. */
 int
 read_text_line(struct record *record, struct span line)
 {
-	bool is_text = !holds_byte(line, '{') && !holds_byte(line, '}') && !holds_byte(line, '\0');
+	bool is_text = is_plain_text(line);
 	struct fault malformed = *record->fault;
 
 	if (is_text && ((const struct normalizer *)record->context)->skip_text) {
