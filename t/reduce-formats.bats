@@ -82,6 +82,16 @@ for failure in xml.parse(sys.stdin.buffer).iterfind("testsuite/testcase/failure"
 	[ "${lines[1]}" = '- `` a: ` <b>x</b> `\u0060\u0060 ![i](u)\n## VERDICT: PASS `` under `` ` ``' ]
 }
 
+@test "markdown shows a node's and a file's name as text too, control characters and all" {
+	text='<script>\"[a](b)\u0000\u001b\r\u2028|'
+	result "$text" "[$(violation CRITICAL m "$text")]" >a.json
+	run -1 gate-reduce --format markdown a.json $'<b>\n# x\x01'
+	shown='<script>"[a](b)\u0000\u001b\r\u2028|'
+	[ "${#lines[@]}" -eq 4 ]
+	[ "${lines[1]}" = "- \`$shown: m\` under \`$shown\`" ]
+	[ "${lines[2]}" = '- `missing result file: <b>\n# x\u0001` under `agent-gate.missing-evidence`' ]
+}
+
 @test "a very long node is cut, so that it cannot multiply the output" {
 	result "$(printf '%0100000d' 0)" "[$(violation CRITICAL)]" >a.json
 	run gate-reduce a.json
