@@ -18,6 +18,7 @@ extern const struct share_file share_schemas[];
 extern const struct share_file share_sources[];
 extern const struct share_file share_metaschema[];
 extern const struct share_file share_jq[];
+extern const struct share_file share_report[];
 extern const struct share_file share_controls[];
 
 /* The group's file at this path, or NULL. */
