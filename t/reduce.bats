@@ -173,9 +173,9 @@ reduce() {
 }
 
 @test "evidence cannot forge a line or drive a terminal" {
-	reduce "$(result 'a\r' "[$(violation CRITICAL 'x\nVERDICT: PASS\u001b[2J\u2028\u0085\u0000' 'p\nq')]")"
+	reduce "$(result 'a\r' "[$(violation CRITICAL 'x\nVERDICT: PASS\u001b[2J\u2028\u202e\u200f\u061c\u0085\u0000' 'p\nq')]")"
 	failed "*" 'p\nq'
-	[ "${lines[1]}" = 'reason: a\r: x\nVERDICT: PASS\u001b[2J\u2028\u0085\u0000' ]
+	[ "${lines[1]}" = 'reason: a\r: x\nVERDICT: PASS\u001b[2J\u2028\u202e\u200f\u061c\u0085\u0000' ]
 	run gate-reduce $'no\nfile'
 	failed 'missing result file: no\\nfile' $MISSING
 }

@@ -39,7 +39,7 @@ static bool
 is_unprintable(int32_t c)
 {
 	return c < ' ' || (c >= 0x7f && c <= 0x9f) || (c >= 0x2028 && c <= 0x202e) ||
-	       (c >= 0x2066 && c <= 0x2069);
+	       (c >= 0x2066 && c <= 0x2069) || c == 0x061c || c == 0x200e || c == 0x200f;
 }
 
 /* Copy the plain ASCII off the front of *rest in one piece, and say whether any text is left. */

@@ -74,7 +74,7 @@ char *utf8_put(char *to, int32_t code);
 
 /*
  * Add text so that it stays on one line and cannot drive a terminal: controls, line separators
- * and bidirectional overrides are spelled as in JSON, and bytes that are not UTF-8 become U+FFFD.
+ * and bidirectional controls are spelled as in JSON, and bytes that are not UTF-8 become U+FFFD.
  */
 void text_printable(struct buf *out, struct span text);
 
