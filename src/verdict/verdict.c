@@ -12,11 +12,6 @@ struct expected {
 	bool seen;
 };
 
-struct reduction {
-	struct verdict *verdict;
-	struct expected *expected; /* sorted by node */
-};
-
 enum { TALLY_RESULTS };
 
 static int
@@ -38,12 +33,11 @@ sort_expected(struct arguments nodes)
 
 /* Mark a node as seen, and say whether it was still awaited. */
 static bool
-cross_off(struct reduction *reduction, struct span node)
+cross_off(struct verdict *verdict, struct span node)
 {
 	struct expected key = {.node = node};
-	struct expected *found =
-	    bsearch(&key, reduction->expected, reduction->verdict->expected_nodes.count, sizeof key,
-	            compare_expected);
+	struct expected *found = bsearch(&key, verdict->expected, verdict->expected_nodes.count,
+	                                 sizeof key, compare_expected);
 
 	if (found == NULL || found->seen)
 		return false;
@@ -85,51 +79,39 @@ add_missing(struct verdict *verdict, struct outcome outcome, const char *format,
 	buf_free(&packed);
 }
 
-static void
-read_file(struct verdict *verdict, const struct stream *stream, const char *file)
+void
+verdict_add_unread(struct verdict *verdict, const char *file, const struct fault *fault)
 {
-	struct fault fault;
-	bool whole = stream_run(stream, &fault) == 0;
+	struct outcome place = {.file = file, .line = fault->line};
 
-	if (verdict->file_done != NULL)
-		verdict->file_done(verdict->context, file, whole);
-	if (whole)
-		return;
-	struct outcome place = {.file = file, .line = fault.line};
-
-	if (fault.os_error == ENOENT)
+	if (fault->os_error == ENOENT)
 		add_missing(verdict, place, "missing result file: %s", file);
-	else if (fault.os_error != 0)
-		add_missing(verdict, place, "unreadable result file: %s: %s", file, fault.cause);
-	else if (fault.line == 0 || fault.column == 0)
-		add_missing(verdict, place, "invalid JSON result file: %s: %s", file, fault.cause);
+	else if (fault->os_error != 0)
+		add_missing(verdict, place, "unreadable result file: %s: %s", file, fault->cause);
+	else if (fault->line == 0 || fault->column == 0)
+		add_missing(verdict, place, "invalid JSON result file: %s: %s", file, fault->cause);
 	else
 		add_missing(verdict, place,
 		            "invalid JSON result file: %s: line %" PRIu64 ", column %" PRIu64
 		            ": %s",
-		            file, fault.line, fault.column, fault.cause);
+		            file, fault->line, fault->column, fault->cause);
 }
 
 /* The note is the text that rules are to see, if any, and then the outcome. */
-static int
-each_result(struct record *record)
+void
+verdict_judge(const struct verdict *verdict, struct record *record, struct judge_scratch *scratch)
 {
-	const struct reduction *reduction = record->context;
-	bool for_rules = reduction->verdict->rules.count > 0 && judge_is_result(record->value);
+	bool for_rules = verdict->rules.count > 0 && judge_is_result(record->value);
 
-	record->tally[TALLY_RESULTS]++;
 	buf_pack(record->out, for_rules ? json_spelling(record->value) : SPAN(""));
 	if (for_rules)
 		record_pin(record);
-	judge_result(record, &reduction->verdict->criteria, record->scratch);
-	return 0;
+	judge_result(record, &verdict->criteria, scratch);
 }
 
-static int
-take_result(struct note *note)
+int
+verdict_take(struct verdict *verdict, struct note *note)
 {
-	struct reduction *reduction = note->context;
-	struct verdict *verdict = reduction->verdict;
 	bool first_only = verdict->criteria.first_only;
 	struct span result = span_unpack(&note->bytes);
 	struct outcome outcome = judge_outcome(note);
@@ -138,27 +120,58 @@ take_result(struct note *note)
 	    rules_apply(&verdict->rules, result, first_only, &outcome, note->fault) < 0)
 		return -1;
 	if (outcome.node.len > 0)
-		cross_off(reduction, outcome.node);
+		cross_off(verdict, outcome.node);
 	add_outcome(verdict, &outcome);
 	return 0;
 }
 
-static int
-end_file(void *context, const char *file, const uint64_t *tally, struct fault *fault)
+void
+verdict_add_empty(struct verdict *verdict, const char *file)
 {
-	const struct reduction *reduction = context;
-	struct verdict *verdict = reduction->verdict;
 	struct outcome place = {.file = file};
 
-	(void)fault;
-	if (tally[TALLY_RESULTS] > 0 || verdict->allow_empty)
-		return 0;
 	if (strcmp(file, "-") == 0)
 		add_missing(verdict, place, NO_RESULTS);
 	else
 		add_missing(verdict, place, "invalid JSON result file: %s: it is empty%s", file,
 		            verdict->hints_empty ? " (--allow-empty accepts that)" : "");
+}
+
+static int
+each_result(struct record *record)
+{
+	record->tally[TALLY_RESULTS]++;
+	verdict_judge(record->context, record, record->scratch);
 	return 0;
+}
+
+static int
+take_result(struct note *note)
+{
+	return verdict_take(note->context, note);
+}
+
+static int
+end_file(void *context, const char *file, const uint64_t *tally, struct fault *fault)
+{
+	struct verdict *verdict = context;
+
+	(void)fault;
+	if (tally[TALLY_RESULTS] == 0 && !verdict->allow_empty)
+		verdict_add_empty(verdict, file);
+	return 0;
+}
+
+static void
+read_file(struct verdict *verdict, const struct stream *stream, const char *file)
+{
+	struct fault fault;
+	bool whole = stream_run(stream, &fault) == 0;
+
+	if (verdict->file_done != NULL)
+		verdict->file_done(verdict->context, file, whole);
+	if (!whole)
+		verdict_add_unread(verdict, file, &fault);
 }
 
 /*
@@ -181,11 +194,10 @@ read_files(struct verdict *verdict, struct stream *stream)
 void
 verdict_reduce(struct verdict *verdict, struct stream stream)
 {
-	struct reduction reduction = {verdict, sort_expected(verdict->expected_nodes)};
-
+	verdict_begin(verdict);
 	stream.shape = STREAM_VALUES;
 	stream.stages[0] = (struct stage){
-	    .context = &reduction,
+	    .context = verdict,
 	    .scratch_size = sizeof(struct judge_scratch),
 	    .scratch_free = judge_scratch_free,
 	    .each = each_result,
@@ -196,15 +208,26 @@ verdict_reduce(struct verdict *verdict, struct stream stream)
 		add_missing(verdict, (struct outcome){0}, NO_RESULTS);
 	else
 		read_files(verdict, &stream);
+	verdict_end(verdict);
+}
 
+void
+verdict_begin(struct verdict *verdict)
+{
+	verdict->expected = sort_expected(verdict->expected_nodes);
+}
+
+void
+verdict_end(struct verdict *verdict)
+{
 	for (size_t i = 0; i < verdict->expected_nodes.count; i++) {
 		const char *node = verdict->expected_nodes.at[i];
 
-		if (cross_off(&reduction, span_of(node)))
+		if (cross_off(verdict, span_of(node)))
 			add_missing(verdict, (struct outcome){.node = span_of(node)},
 			            "missing result for node: %s", node);
 	}
-	free(reduction.expected);
+	free(verdict->expected);
 
 	if (verdict_passes(verdict)) {
 		buf_string(

@@ -24,6 +24,8 @@ struct verdict {
 	/* Set by verdict_reduce. While observe runs, they do not yet include its outcome. */
 	uint64_t result_count, failure_count;
 	struct buf reason, policy; /* the first failure's, or those of a PASS; not escaped */
+
+	struct expected *expected; /* sorted by node */
 };
 
 /*
@@ -31,6 +33,18 @@ struct verdict {
  * With rules, call it from the process's first thread.
  */
 void verdict_reduce(struct verdict *verdict, struct stream stream);
+
+/*
+ * The steps of verdict_reduce, for a stage of the caller's that finds results among other values.
+ * From each, verdict_judge ends the note; from take, verdict_take reads that rest of it.
+ */
+void verdict_begin(struct verdict *verdict);
+void verdict_judge(const struct verdict *verdict, struct record *record,
+                   struct judge_scratch *scratch);
+int verdict_take(struct verdict *verdict, struct note *note);
+void verdict_add_empty(struct verdict *verdict, const char *file);
+void verdict_add_unread(struct verdict *verdict, const char *file, const struct fault *fault);
+void verdict_end(struct verdict *verdict);
 
 static inline bool
 verdict_passes(const struct verdict *verdict)
