@@ -23,7 +23,7 @@ find_part(const char *template, const char *name)
 {
 	char heading[64];
 
-	snprintf(heading, sizeof heading, PART_START "%s -->\n", name);
+	(void)snprintf(heading, sizeof heading, PART_START "%s -->\n", name);
 	const char *start = strstr(template, heading);
 	assert(start != NULL);
 	struct span rest = span_of(start + strlen(heading));
@@ -87,7 +87,7 @@ skip_unless(struct span *rest, const struct slot *slot, bool filled)
 
 	if ((slot->text.len > 0 || slot->count > 0) == filled)
 		return;
-	snprintf(end, sizeof end, "{{/%s}}", slot->name);
+	(void)snprintf(end, sizeof end, "{{/%s}}", slot->name);
 	cut_through(rest, end);
 }
 
