@@ -40,7 +40,7 @@ count() {
 	report 0 e.jsonl
 	verdict_is "No verdict"
 	[ "$(count 'class="call"')" -eq 10 ]
-	[ "$(count 'data-chain="broken" ')" -eq 0 ]
+	[ "$(count '" data-chain="broken"')" -eq 0 ]
 	report 1 --expect-node build e.jsonl
 	verdict_is "No verdict"
 	[[ $output == *"missing result for node: build" ]]
@@ -128,7 +128,7 @@ count() {
 @test "a fault marks its own call and no other" {
 	evidence 1 allow allow allow | sed '8s/"tool_name":"shop.allow"/"tool_name":"x"/' >e.jsonl
 	report 1 e.jsonl
-	[ "$(count 'data-chain="broken"')" -eq "$(($(count 'id="call-2" data-chain="broken"') + $(count '[data-chain="broken"]')))" ]
+	[ "$(count '" data-chain="broken"')" -eq 1 ]
 	[ "$(count 'id="call-2" data-chain="broken"')" -eq 1 ]
 	grep -q 'href="#call-2"' page.html
 }
@@ -185,4 +185,11 @@ PYTHON
 	report 1 --payloads ./*.jsonl
 	[ "$(count 'class="call"')" -eq 500 ]
 	[ "$(wc -c <page.html)" -le 5000000 ]
+}
+
+@test "a result that is sealed into a ledger leaves no gap in it" {
+	{ result a && result b; } | gate-chain seal >ledger.jsonl
+	report 0 --schema <(echo true) --head "$(gate-chain head ledger.jsonl)" ledger.jsonl
+	verdict_is PASS
+	grep -q 'holds, anchored' page.html
 }

@@ -26,10 +26,9 @@ struct detail {
 };
 
 void
-calls_begin(struct calls *calls, struct store *store, const char *run, bool payloads)
+calls_begin(struct calls *calls, struct store *store, bool payloads)
 {
 	*calls = (struct calls){.store = store,
-	                        .run = run,
 	                        .payloads = payloads,
 	                        .runs.numbers = TABLE_OF(struct name, key),
 	                        .tools.numbers = TABLE_OF(struct name, key),
@@ -111,11 +110,9 @@ note_detail(struct record *record, struct sighting sighting, const struct json *
 void
 calls_each(const struct calls *calls, struct record *record, struct buf *scratch)
 {
-	const struct json *value = record->value, *run = json_get(value, "run_id");
+	const struct json *value = record->value;
 	enum gate_kind kind = gate_kind_of(value);
 
-	if (calls->run != NULL && json_type(run) == JSON_STRING && !json_is(run, calls->run))
-		return;
 	if (kind == GATE_POLICY_DECISION)
 		note_decision(calls, record, scratch);
 	else if (kind == GATE_TOOL_RESPONSE)

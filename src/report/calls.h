@@ -29,10 +29,9 @@ struct names {
 
 struct calls {
 	struct store *store;
-	const char *run; /* only this one; or NULL */
 	bool payloads;
 
-	struct decision *decisions; /* by ordinal */
+	struct decision *decisions; /* by ordinal, so those of every run */
 	size_t count, room;
 	struct names runs, tools;
 	struct table details; /* of requests and responses */
@@ -40,7 +39,7 @@ struct calls {
 	uint64_t spooled;
 };
 
-void calls_begin(struct calls *calls, struct store *store, const char *run, bool payloads);
+void calls_begin(struct calls *calls, struct store *store, bool payloads);
 
 /* The two halves of a stage, for GATE's records. Many records give no note. */
 void calls_each(const struct calls *calls, struct record *record, struct buf *scratch);

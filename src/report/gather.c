@@ -21,10 +21,11 @@ struct gathering {
 	struct buf trouble;        /* the first thing that kept some input from being used */
 };
 
+/* A result may be sealed into a ledger, and is then both. */
 static bool
 is_evidence(const struct json *value)
 {
-	return sort_of(value) == SORT_RECORD;
+	return json_get(value, "hash_chain") != NULL || sort_of(value) == SORT_RECORD;
 }
 
 static bool
@@ -296,7 +297,7 @@ begin(struct gathering *gathering, struct stream *stream)
 	report->verdict.context = gathering;
 	verdict_begin(&report->verdict);
 	stated_begin(&gathering->stated, model, &report->store, &gathering->log);
-	calls_begin(&gathering->calls, &report->store, report->given.run, report->payloads);
+	calls_begin(&gathering->calls, &report->store, report->payloads);
 	timeline_begin(&gathering->timeline, model, &gathering->calls);
 	stream->stages[0] = (struct stage){.context = gathering,
 	                                   .scratch_size = sizeof(struct judge_scratch),

@@ -33,23 +33,27 @@ is_policy_result(const struct json *value)
 }
 
 static bool
-resembles_result(const struct json *value)
+claims_to_be_result(const struct json *value)
 {
 	const struct json *version = json_get(value, "schema_version");
 
-	if (json_type(version) == JSON_STRING &&
-	    span_starts(json_spelling(version), "\"agent.gate."))
-		return true;
+	return json_type(version) == JSON_STRING &&
+	       span_starts(json_spelling(version), "\"agent.gate.result");
+}
+
+static bool
+resembles_result(const struct json *value)
+{
 	if (json_get(value, "execution") != NULL || json_get(value, "agent_tool") != NULL)
 		return true;
 	return json_get(value, "policy_violations") != NULL &&
-	       (version != NULL || json_get(value, "node") != NULL);
+	       (json_get(value, "schema_version") != NULL || json_get(value, "node") != NULL);
 }
 
 enum sort
 sort_of(const struct json *value)
 {
-	if (judge_is_result(value))
+	if (judge_is_result(value) || claims_to_be_result(value))
 		return SORT_RESULT;
 	if (json_get(value, "policy_violations") == NULL &&
 	    (json_get(value, "hash_chain") != NULL || gate_kind_of(value) != GATE_NONE))

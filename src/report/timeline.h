@@ -39,7 +39,7 @@ void timeline_add(struct timeline *timeline, const struct linked_call *call);
 void timeline_finish(struct timeline *timeline);
 
 /* After that: give a finding to the listed call that it concerns, and return its id, or 0. */
-size_t timeline_attach(void *timeline, const struct report_finding *finding);
+size_t timeline_attach(void *context, const struct report_finding *finding);
 
 void timeline_free(struct timeline *timeline);
 
