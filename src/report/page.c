@@ -48,10 +48,11 @@ add_result(struct buf *out, const struct report_result *result)
 
 	page_place(&place, result->place);
 	FILL(out, "result", TEXT("node", result->node), TEXT("tool", result->tool),
-	     TEXT("agent", result->agent), TEXT("session", result->session),
-	     TEXT("reason", result->reason), TEXT("exit_code", result->exit_code),
-	     FLAG("passes", result->passes), FLAG("audit_valid", result->audit_valid),
-	     COUNT("violations", result->violations), PARTS("place", place));
+	     TEXT("agent", span_equal(result->agent, result->tool) ? SPAN("") : result->agent),
+	     TEXT("session", result->session), TEXT("reason", result->reason),
+	     TEXT("exit_code", result->exit_code), FLAG("passes", result->passes),
+	     FLAG("audit_valid", result->audit_valid), COUNT("violations", result->violations),
+	     PARTS("place", place));
 	buf_free(&place);
 }
 

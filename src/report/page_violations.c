@@ -66,13 +66,19 @@ page_violations(struct buf *out, const struct report_model *model)
 {
 	struct tally ranks = tally_ranks(model), policies = tally_policies(model);
 	struct buf rows = {0};
+	bool renamed = false; /* some severity is counted under another name */
 
-	for (size_t i = 0; i < model->violations.count; i++)
-		add_violation(&rows, &model->violations.at[i]);
+	for (size_t i = 0; i < model->violations.count; i++) {
+		const struct report_finding *violation = &model->violations.at[i];
+
+		add_violation(&rows, violation);
+		renamed |= violation->rank != SEVERITY_UNLISTED &&
+		           !span_is(violation->severity, rank_names[violation->rank]);
+	}
 	FILL(out, "violations", COUNT("total", model->violations.total), PARTS("ranks", ranks.rows),
 	     PARTS("rank_options", ranks.options), PARTS("policies", policies.rows),
 	     PARTS("policy_options", policies.options), PARTS("rows", rows),
-	     COUNT("more", LEFT_OUT(model->violations)));
+	     FLAG("renamed", renamed), COUNT("more", LEFT_OUT(model->violations)));
 	tally_free(&ranks);
 	tally_free(&policies);
 	buf_free(&rows);
