@@ -6,6 +6,7 @@ main(int argc, char **argv)
 {
 	static const struct subcommand subcommands[] = {
 	    {"list", "write the catalog, a control a line", list_main},
+	    {"assess", "decide the conformance checks from evidence", assess_main},
 	    {0},
 	};
 

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 
+int assess_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 
 #endif

@@ -23,8 +23,8 @@ finding_write_indented(struct buf *out, struct span policy, struct span severity
 	buf_string(out, "\n    }");
 }
 
-static void
-write_line(struct buf *out, const struct finding *finding)
+void
+finding_write(struct buf *out, const struct finding *finding)
 {
 	buf_string(out, "{\"message\":");
 	json_write_string(out, finding->message);
@@ -41,7 +41,7 @@ write_line(struct buf *out, const struct finding *finding)
 		}
 		buf_char(out, '}');
 	}
-	buf_string(out, "}\n");
+	buf_char(out, '}');
 }
 
 static void
@@ -73,10 +73,12 @@ findings_add(struct findings *findings, const struct finding *finding)
 		return;
 	}
 	findings->text.len = 0;
-	if (findings->collect)
+	if (findings->collect) {
 		write_collected(findings, finding);
-	else
-		write_line(&findings->text, finding);
+	} else {
+		finding_write(&findings->text, finding);
+		buf_char(&findings->text, '\n');
+	}
 	output(buf_view(&findings->text));
 }
 

@@ -55,6 +55,9 @@ void findings_finish(struct findings *findings);
 void finding_pack(struct buf *out, const struct finding *finding);
 struct finding finding_unpack(struct note *note);
 
+/* Add one violation as an object on one line, with no newline. */
+void finding_write(struct buf *out, const struct finding *finding);
+
 /* Add one violation as the results hold it: an object two levels deep, with no comma or newline. */
 void finding_write_indented(struct buf *out, struct span policy, struct span severity,
                             struct span message);
