@@ -3,17 +3,29 @@
 # Each also fails on a message in the console, a dialog, or a request for anything but the page.
 load common
 
+# Print why the browser cannot be driven, or nothing.
+obstacle() {
+	if [ -n "${AGENT_GATE_SANITIZER-}" ]; then
+		echo "the browser is not run under a sanitizer"
+	elif ! command -v chromium >/dev/null; then
+		echo "chromium is not installed"
+	elif ! node -e 'require.resolve("playwright-core")' 2>/dev/null; then
+		echo "playwright-core is not on NODE_PATH; .ci/run installs it"
+	fi
+}
+
+# Each test does the skipping, since older versions of bats fail on a skip here.
 setup_file() {
-	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "the browser is not run under a sanitizer"
-	need chromium node python3
-	node -e 'require.resolve("playwright-core")' 2>/dev/null ||
-		skip "playwright-core is not on NODE_PATH; .ci/run installs it"
+	OBSTACLE=$(obstacle)
+	export OBSTACLE
+	[ -z "$OBSTACLE" ] || return 0
 	cd "$BATS_FILE_TMPDIR" || return
 	python3 "$TOP/t/browser/pages.py"
 	CHROMIUM=$(command -v chromium) HOME=$PWD node "$TOP/t/browser/report.js" >log
 }
 
 holds() {
+	[ -z "$OBSTACLE" ] || skip "$OBSTACLE"
 	sed -n "s/^$1: //p" "$BATS_FILE_TMPDIR/log"
 	grep -qx "ok $1" "$BATS_FILE_TMPDIR/log"
 }
