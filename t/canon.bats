@@ -128,3 +128,16 @@ for line in sys.stdin.buffer:
 		if (line) process.stdout.write(form(JSON.parse(line)) + "\n");' <in >expected
 	gate-canon --lossy in | cmp - expected
 }
+
+@test "wide objects sort, whatever their keys share" {
+	need python3
+	python3 -c 'import json, random
+rng = random.Random(3)
+for _ in range(60):
+    stem = "".join(rng.choices("a\0", k=rng.randrange(30)))
+    keys = {stem + "".join(rng.choices("a\0\xe9", k=rng.randrange(20))) for _ in range(rng.randrange(400))}
+    keys = rng.sample(sorted(keys), len(keys))
+    print(json.dumps(dict.fromkeys(keys, 0)), file=open("in", "a"))
+    print(json.dumps(dict.fromkeys(keys, 0), sort_keys=True), file=open("sorted", "a"))'
+	gate-canon in | jq -c keys_unsorted | cmp - <(jq -c keys_unsorted sorted)
+}

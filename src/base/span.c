@@ -21,9 +21,11 @@ span_starts(struct span text, const char *prefix)
 size_t
 span_shared(struct span a, struct span b)
 {
-	size_t shared = 0;
+	size_t shared = 0, shorter = a.len < b.len ? a.len : b.len;
 
-	while (shared < a.len && shared < b.len && a.at[shared] == b.at[shared])
+	while (shorter - shared >= 8 && memcmp(a.at + shared, b.at + shared, 8) == 0)
+		shared += 8;
+	while (shared < shorter && a.at[shared] == b.at[shared])
 		shared++;
 	return shared;
 }

@@ -23,18 +23,6 @@ utf8_next(struct span *rest)
 	return code;
 }
 
-char *
-utf8_put(char *to, int32_t code)
-{
-	static const int lead[] = {0, 0xc0, 0xe0, 0xf0};
-	int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-
-	*to++ = (char)(lead[more] | code >> (6 * more));
-	while (more-- > 0)
-		*to++ = (char)(0x80 | (code >> (6 * more) & 0x3f));
-	return to;
-}
-
 static bool
 is_unprintable(int32_t c)
 {

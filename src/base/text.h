@@ -70,7 +70,24 @@ hex_value(char c)
 int32_t utf8_next(struct span *rest);
 
 /* Write a code point at to, which has room for four bytes. Returns the end. */
-char *utf8_put(char *to, int32_t code);
+static inline char *
+utf8_put(char *to, int32_t code)
+{
+	if (code < 0x80) {
+		*to++ = (char)code;
+		return to;
+	}
+	if (code < 0x800) {
+		*to++ = (char)(0xc0 | code >> 6);
+	} else {
+		*to++ = (char)(code < 0x10000 ? 0xe0 | code >> 12 : 0xf0 | code >> 18);
+		if (code >= 0x10000)
+			*to++ = (char)(0x80 | (code >> 12 & 0x3f));
+		*to++ = (char)(0x80 | (code >> 6 & 0x3f));
+	}
+	*to++ = (char)(0x80 | (code & 0x3f));
+	return to;
+}
 
 /*
  * Add text so that it stays on one line and cannot drive a terminal: controls, line separators

@@ -31,15 +31,17 @@ put_respelled_string(struct writer *writer, char *to, struct span string, const 
 	const char *at = string.at, *end = at + string.len;
 
 	for (;;) {
-		size_t plain = *at == '\\' ? 0 : plain_run(at, end);
+		if (*at != '\\') {
+			size_t plain = plain_run(at, end);
 
-		to = padded_copy(to, (struct span){at, plain}, JSON_PADDING / 2);
-		if ((at += plain) == end)
-			return to;
+			to = padded_copy(to, (struct span){at, plain}, JSON_PADDING / 2);
+			if ((at += plain) == end)
+				return to;
+		}
 		int32_t code = escape_read(&at);
 		if (is_surrogate(code))
 			return refuse(writer, CANON_SURROGATE, value);
-		to = escape_write(to, code);
+		to = code >= 0x80 ? utf8_put(to, code) : escape_write(to, code);
 	}
 }
 
@@ -60,8 +62,10 @@ static char *put_object(struct writer *writer, char *to, const struct json *obje
 static inline char *
 put_value(struct writer *writer, char *to, const struct json *value)
 {
-	if (value->type >= JSON_ARRAY)
-		return (value->type == JSON_ARRAY ? put_array : put_object)(writer, to, value);
+	if (value->type == JSON_OBJECT)
+		return put_object(writer, to, value);
+	if (value->type == JSON_ARRAY)
+		return put_array(writer, to, value);
 	if (value->flags & JSON_RESPELL)
 		return put_respelled(writer, to, value);
 	return padded_copy(to, json_spelling(value), JSON_PADDING);

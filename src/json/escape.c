@@ -6,43 +6,13 @@ const char short_escapes[256] = {
     ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
 };
 
-/* The code unit of a \uXXXX at this place, or ESCAPE_INVALID. */
-static int32_t
-code_unit(const char *at)
-{
-	int32_t unit = 0;
-
-	if (at[0] != '\\' || at[1] != 'u')
-		return ESCAPE_INVALID;
-	/* A negative digit leaves the unit negative, so one test does for all four. */
-	for (int i = 2; i < ESCAPE_MAX_BYTES; i++)
-		unit = unit * 16 | hex_value(at[i]);
-	return unit < 0 ? ESCAPE_INVALID : unit;
-}
-
-int32_t
-escape_read(const char **at)
-{
-	int32_t code = (unsigned char)short_escapes[(unsigned char)(*at)[1]];
-
-	if (code != 0) {
-		*at += 2;
-		return code;
-	}
-	code = code_unit(*at);
-	if (code == ESCAPE_INVALID)
-		return code;
-	*at += ESCAPE_MAX_BYTES;
-	if (code >= 0xd800 && code < 0xdc00) {
-		int32_t low = code_unit(*at);
-
-		if (low >= 0xdc00 && low <= 0xdfff) {
-			*at += ESCAPE_MAX_BYTES;
-			return 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
-		}
-	}
-	return code;
-}
+/* clang-format off */
+const unsigned char hex_digits[256] = {
+	['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+	['A'] = 11, 12, 13, 14, 15, 16,
+	['a'] = 11, 12, 13, 14, 15, 16,
+};
+/* clang-format on */
 
 char *
 escape_write(char *to, int32_t code)

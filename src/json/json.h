@@ -28,7 +28,7 @@ enum json_flag {
 	JSON_INTEGRAL = 4,        /* a number written with no fraction and no exponent */
 	JSON_KEY_ESCAPED = 8,     /* a member whose key was unescaped, and lies outside the text */
 	JSON_UTF16_SORT = 16,     /* an object whose keys sort otherwise in UTF-16 than in UTF-8 */
-	JSON_PLAIN_FRACTION = 32, /* a number that is canonical if its digits are the shortest */
+	JSON_PLAIN_FRACTION = 32, /* a number that needs no exponent, and has a point and none */
 };
 
 /* This many bytes past the end of any text or key of a node may be read. */

@@ -1,24 +1,18 @@
 #include "json/keys.h"
 
-static inline bool
-precedes(const struct json *object, struct json_key a, struct json_key b)
-{
-	if (__builtin_expect(a.prefix != b.prefix, 1))
-		return a.prefix < b.prefix;
-	return span_compare(json_key(object + a.member), json_key(object + b.member)) < 0;
-}
+enum { RANKED_KEYS = 16 };
 
 /* Each key goes where the count of those before it says: no branch hangs on the order. */
 static inline void
-sort_few(const struct json *object, struct json_key *keys, size_t count, struct json_key *spare)
+sort_by_rank(struct json_key *keys, size_t count, struct json_key *spare)
 {
-	uint32_t ranks[FEW_KEYS];
+	uint32_t ranks[RANKED_KEYS];
 
 	for (size_t i = 0; i < count; i++) {
 		uint32_t rank = 0;
 
 		for (size_t j = 0; j < i; j++) {
-			bool before = precedes(object, keys[i], keys[j]);
+			bool before = keys[i].prefix < keys[j].prefix;
 
 			ranks[j] += before;
 			rank += !before;
@@ -30,22 +24,80 @@ sort_few(const struct json *object, struct json_key *keys, size_t count, struct 
 		keys[ranks[i]] = spare[i];
 }
 
+/* A merge sort, which keeps keys of one prefix in their order. */
 static void
-merge_sort(const struct json *object, struct json_key *keys, size_t count, struct json_key *spare)
+sort_by_prefix(struct json_key *keys, size_t count, struct json_key *spare)
 {
-	if (count <= FEW_KEYS) {
-		sort_few(object, keys, count, spare);
+	size_t ascending = 1, half = count / 2;
+
+	if (count <= RANKED_KEYS) {
+		sort_by_rank(keys, count, spare);
 		return;
 	}
-	size_t half = count / 2, left = 0, right = half;
-
-	merge_sort(object, keys, half, spare);
-	merge_sort(object, keys + half, count - half, spare);
+	while (ascending < count && keys[ascending - 1].prefix <= keys[ascending].prefix)
+		ascending++;
+	if (ascending == count)
+		return;
+	sort_by_prefix(keys, half, spare);
+	sort_by_prefix(keys + half, count - half, spare);
 	memcpy(spare, keys, half * sizeof *keys);
-	for (struct json_key *to = keys; left < half; to++) {
-		bool from_right = right < count && precedes(object, keys[right], spare[left]);
 
-		*to = from_right ? keys[right++] : spare[left++];
+	const struct json_key *left = spare, *right = keys + half, *end = keys + count;
+	while (left < spare + half && right < end) {
+		bool from_right = right->prefix < left->prefix;
+
+		*keys++ = *(from_right ? right : left);
+		right += from_right;
+		left += !from_right;
+	}
+	memcpy(keys, left, (size_t)(spare + half - left) * sizeof *keys);
+}
+
+/*
+ * Give keys that are alike up to depth the prefixes of what follows all that they share: seven
+ * bytes, and how many are left, up to eight. Returns the depth of those.
+ */
+static size_t
+take_later_prefixes(const struct json *object, struct json_key *keys, size_t count, size_t depth)
+{
+	struct span shared = json_key(object + keys[0].member);
+
+	span_cut(&shared, depth);
+	for (size_t i = 1; i < count && shared.len > 0; i++) {
+		struct span key = json_key(object + keys[i].member);
+
+		span_cut(&key, depth);
+		shared.len = span_shared(shared, key);
+	}
+	depth += shared.len;
+	for (size_t i = 0; i < count; i++) {
+		struct span key = json_key(object + keys[i].member);
+
+		span_cut(&key, depth);
+		keys[i].prefix =
+		    key_prefix(key.at, key.len < 7 ? key.len : 7) | (key.len < 8 ? key.len : 8);
+	}
+	return depth;
+}
+
+/* Sort by prefix, and then each run of one prefix by what comes later. known is 0 at first. */
+static void
+sort_keys(const struct json *object, struct json_key *keys, size_t count, struct json_key *spare,
+          size_t known)
+{
+	sort_by_prefix(keys, count, spare);
+	for (size_t start = 0, end; start < count; start = end) {
+		uint64_t prefix = keys[start].prefix;
+
+		for (end = start + 1; end < count && keys[end].prefix == prefix;)
+			end++;
+		if (end - start == 1 || (known > 0 && (prefix & 0xff) < 8))
+			continue;
+		size_t depth = take_later_prefixes(object, keys + start, end - start, known);
+
+		sort_keys(object, keys + start, end - start, spare, depth + 7);
+		while (start < end)
+			keys[start++].prefix = prefix;
 	}
 }
 
@@ -66,10 +118,13 @@ static bool
 ascend(struct json *object, const struct json *before, const struct json *after)
 {
 	struct span a = json_key(before), b = json_key(after);
+	size_t shared = span_shared(a, b);
 
-	if (span_compare(a, b) >= 0)
+	if (shared == a.len || shared == b.len)
+		return a.len < b.len;
+	if ((unsigned char)a.at[shared] > (unsigned char)b.at[shared])
 		return false;
-	if (keys_compare_utf16(a, b) > 0)
+	if ((a.at[shared] & 0xfe) == 0xee && keys_compare_utf16(a, b) > 0)
 		object->flags |= JSON_UTF16_SORT;
 	return true;
 }
@@ -112,7 +167,7 @@ sort_and_link(struct json *object, struct json_key *keys, size_t count, struct k
 {
 	for (size_t i = 0; i < count; i++)
 		keys[i].place = (uint32_t)i;
-	merge_sort(object, keys, count, keys + count);
+	sort_keys(object, keys, count, keys + count, 0);
 	if (count <= FEW_KEYS) {
 		order->count = (uint8_t)count;
 		for (size_t i = 0; i < count; i++)
@@ -125,6 +180,9 @@ sort_and_link(struct json *object, struct json_key *keys, size_t count, struct k
 const struct json *
 keys_link(struct json *object, struct json_key *keys, size_t count, struct key_orders *orders)
 {
+	if (count == 1)
+		return link_members(object, keys, 1, NULL);
+
 	uint64_t shape = keys[0].prefix + 3 * keys[count - 1].prefix + count;
 
 	shape = (shape ^ shape >> 32) * 0x9e3779b97f4a7c15U;

@@ -198,16 +198,30 @@ keep_spelling(char **to, struct span spelling)
 	return CANON_OK;
 }
 
+/* A fraction less the zeros that end it. Where none is left, only Python keeps the point. */
+static inline struct span
+without_spare_zeros(struct span spelling, bool python)
+{
+	while (spelling.at[spelling.len - 1] == '0')
+		spelling.len--;
+	if (spelling.at[spelling.len - 1] == '.')
+		spelling.len = python ? spelling.len + 1 : spelling.len - 1;
+	return spelling;
+}
+
 enum canon_status
 number_write(char **to, const struct json *number, const struct canon *canon)
 {
 	bool python = canon->dialect == DIALECT_PYTHON, integral = number->flags & JSON_INTEGRAL;
+	bool plain = number->flags & JSON_PLAIN_FRACTION;
 	struct span spelling = json_spelling(number);
 
 	if (python && integral) {
 		span_cut(&spelling, span_is(spelling, "-0"));
 		return keep_spelling(to, spelling);
 	}
+	if (plain && spelling.len <= 16 && memcmp(spelling.at, "-0.0", 4) != 0)
+		return keep_spelling(to, without_spare_zeros(spelling, python));
 	struct number read = number_read(number);
 	struct decimal shortest = read.value;
 	bool same = true;
@@ -224,7 +238,7 @@ number_write(char **to, const struct json *number, const struct canon *canon)
 		same = !read.truncated && shortest.digits == read.value.digits &&
 		       shortest.exponent == read.value.exponent;
 	}
-	if (same && (number->flags & JSON_PLAIN_FRACTION))
+	if (same && plain && spelling.at[spelling.len - 1] != '0')
 		return keep_spelling(to, spelling);
 	if (!same && integral && !canon->lossy)
 		return CANON_INEXACT;

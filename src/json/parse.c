@@ -77,18 +77,23 @@ next_special(const struct json_parser *parser, const char *at)
 static const char *
 parse_escapes(struct json_parser *parser, const char *at, uint8_t *flags)
 {
-	*flags |= JSON_ESCAPED;
-	while (*at == '\\') {
-		const char *escape = at;
+	bool respelled = false;
 
-		if (short_escapes[(unsigned char)at[1]] != 0 && at[1] != '/')
+	while (*at == '\\') {
+		if (short_escapes[(unsigned char)at[1]] != 0) {
+			respelled |= at[1] == '/';
 			at += 2;
-		else if (escape_read(&at) != ESCAPE_INVALID)
-			*flags |= JSON_RESPELL;
-		else
-			return refuse(parser, escape, "a bad escape in a string");
+		} else if (code_unit(at) >= 0) {
+			respelled = true;
+			at += ESCAPE_MAX_BYTES;
+			if (*at == '\\')
+				continue;
+		} else {
+			return refuse(parser, at, "a bad escape in a string");
+		}
 		at = next_special(parser, at);
 	}
+	*flags |= respelled ? JSON_ESCAPED | JSON_RESPELL : JSON_ESCAPED;
 	if (*at == '"')
 		return at + 1;
 	if (at == parser->end || *at == '\n' || (at[0] == '\r' && at[1] == '\n'))
@@ -127,8 +132,9 @@ parse_number(struct json_parser *parser, const char *start, uint8_t *flags)
 		more = at + 1;
 		if ((at = skip_digits(more)) == more)
 			return expected(parser, at, "a digit");
-		laid_out = (at[-1] != '0') & (memcmp(digits, "0.0000", 6) != 0);
+		laid_out = memcmp(digits, "0.0000", 6) != 0;
 		*flags |= laid_out ? JSON_PLAIN_FRACTION : 0;
+		laid_out &= at[-1] != '0';
 	} else {
 		laid_out = (*digits != '0') | (digits == start);
 		*flags |= JSON_INTEGRAL;
@@ -188,8 +194,12 @@ parse_value(struct json_parser *parser, const char *at, struct json *node, int d
 	} else if (*at == '{' || *at == '[') {
 		if (depth == JSON_MAX_DEPTH)
 			return refuse(parser, at, "a value is nested more than 512 levels deep");
-		node->type = *at == '{' ? JSON_OBJECT : JSON_ARRAY;
-		return (*at == '{' ? parse_object : parse_array)(parser, at, depth + 1);
+		if (*at == '[') {
+			node->type = JSON_ARRAY;
+			return parse_array(parser, at, depth + 1);
+		}
+		node->type = JSON_OBJECT;
+		return parse_object(parser, at, depth + 1);
 	} else if (*at < 'f') {
 		node->type = JSON_NUMBER;
 		end = parse_number(parser, at, &node->flags);

@@ -20,6 +20,19 @@ is_plain(char c)
 	return (unsigned char)(c - ' ') < 0x7f - ' ' && c != '"' && c != '\\';
 }
 
+/* The same of eight bytes at once: each term sets a high bit if there is a byte of its kind. */
+static bool
+are_plain(const char *at)
+{
+	const uint64_t ones = 0x0101010101010101U;
+	uint64_t word;
+
+	memcpy(&word, at, sizeof word);
+	return ((word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+	         ((word ^ ones * '\\') - ones)) &
+	        ones * 0x80) == 0;
+}
+
 static void
 write_quoted(struct buf *out, struct span text, bool ascii)
 {
@@ -27,6 +40,8 @@ write_quoted(struct buf *out, struct span text, bool ascii)
 	while (text.len > 0) {
 		size_t plain = 0;
 
+		while (text.len - plain >= 8 && are_plain(text.at + plain))
+			plain += 8;
 		while (plain < text.len && is_plain(text.at[plain]))
 			plain++;
 		buf_span(out, span_cut(&text, plain));
