@@ -143,23 +143,24 @@ is_blank(const struct json *value, struct buf *scratch)
 
 /* The member of this name that is not blank. Of two spellings, key order picks, not input order. */
 static const struct json *
-stated(const struct json *object, const char *name, struct buf *scratch)
+stated(const struct json *object, struct span name, struct buf *scratch)
 {
 	const struct json *found = NULL;
 
 	if (json_type(object) != JSON_OBJECT)
 		return NULL;
 	json_each_sorted (member, object)
-		if (is_named(member, name) && !is_blank(member, scratch))
+		if (member->key_len == name.len && is_named(member, name.at) &&
+		    !is_blank(member, scratch))
 			found = member;
 	return found;
 }
 
 static const struct json *
-stated_in_context(const struct json *event, const char *name, struct buf *scratch)
+stated_in_context(const struct json *event, struct span name, struct buf *scratch)
 {
 	const struct json *found =
-	    stated(stated(event, "executionContext", scratch), name, scratch);
+	    stated(stated(event, SPAN("executionContext"), scratch), name, scratch);
 
 	return found != NULL ? found : stated(event, name, scratch);
 }
@@ -170,7 +171,7 @@ worst_intent(const struct json *event, struct buf *scratch)
 	json_each_sorted (member, event)
 		if (is_named(member, "intent") && field_signs(member, intent_signs, scratch) != 0)
 			return member;
-	return stated(event, "intent", scratch);
+	return stated(event, SPAN("intent"), scratch);
 }
 
 static void
@@ -191,12 +192,12 @@ draft_message(struct draft *draft, const struct json *event)
 {
 	draft->message.len = 0;
 	add_to_message(draft, worst_intent(event, &draft->word));
-	add_to_message(draft, stated_in_context(event, "syscall", &draft->word));
-	add_to_message(draft, stated_in_context(event, "detail", &draft->word));
+	add_to_message(draft, stated_in_context(event, SPAN("syscall"), &draft->word));
+	add_to_message(draft, stated_in_context(event, SPAN("detail"), &draft->word));
 	if (draft->message.len == 0)
-		add_to_message(draft, stated(event, "message", &draft->word));
+		add_to_message(draft, stated(event, SPAN("message"), &draft->word));
 	if (draft->message.len == 0)
-		add_to_message(draft, stated(event, "reason", &draft->word));
+		add_to_message(draft, stated(event, SPAN("reason"), &draft->word));
 	if (draft->message.len == 0)
 		buf_string(&draft->message, "policy violation");
 }
@@ -207,7 +208,7 @@ policy_of(struct draft *draft, const struct json *event)
 	static const char *const names[] = {"policy", "policy_id", "policyId", NULL};
 
 	for (const char *const *name = names; *name != NULL; name++) {
-		const struct json *policy = stated(event, *name, &draft->word);
+		const struct json *policy = stated(event, span_of(*name), &draft->word);
 
 		if (json_type(policy) == JSON_STRING)
 			return json_text(policy, &draft->policy);

@@ -100,6 +100,7 @@ index_member(struct sources *sources, uint64_t bit, const struct test *test)
 	struct key_bucket *bucket = &sources->by_key[bucket_of(test->text)];
 
 	bucket->sources |= bit;
+	bucket->key_lengths |= (uint64_t)1 << test->text.len % 64;
 	bucket->shapes = either(bucket->shapes, shapes_for(test->parts));
 }
 
@@ -198,7 +199,8 @@ sources_match(const struct sources *sources, const struct json *record, struct t
 	json_each (member, record) {
 		const struct key_bucket *bucket = &sources->by_key[bucket_of(json_key(member))];
 
-		if (bucket->sources != 0 && has_shape(bucket->shapes, member))
+		if ((bucket->key_lengths >> member->key_len % 64 & 1) &&
+		    has_shape(bucket->shapes, member))
 			worth |= bucket->sources;
 	}
 	for (; worth != 0; worth &= worth - 1) {

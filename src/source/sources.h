@@ -21,6 +21,7 @@ struct sources {
 	 */
 	struct key_bucket {
 		uint64_t sources;
+		uint64_t key_lengths; /* as bits, modulo 64 */
 		struct shapes shapes; /* those that the member's value may have */
 	} by_key[KEY_BUCKETS];
 	uint64_t in_envelope, always;
