@@ -4,6 +4,7 @@ import gzip
 import re
 import shutil
 import subprocess
+import venv
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
@@ -58,6 +59,11 @@ class Inputs:
         (self.folder / "results").mkdir(exist_ok=True)
         lines = self.file("results", 400 * count).read_bytes().splitlines(keepends=True)[:count]
         return [self.cached(f"results/{n}", lambda out: out.write(line)) for n, line in enumerate(lines)]
+
+    def bare_python(self) -> Path:
+        """Python with no packages, whose hooks can treble the time that it takes to start."""
+        venv.create(self.folder / "python", symlinks=True)
+        return self.folder / "python/bin/python3"
 
     def key(self, algorithm: str) -> Path:
         """A private key. Its public half is in keys/."""

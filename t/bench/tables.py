@@ -1,7 +1,6 @@
 """The tables. Each prints a row as soon as it has it, with the goals that the row misses."""
 
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -145,7 +144,7 @@ def shapes(bench: Bench) -> None:
 
 
 def start_up(bench: Bench) -> None:
-    python = bench.meter.cost(Command([sys.executable, "-c", "pass"]))
+    python = bench.meter.cost(Command([str(bench.inputs.bare_python()), "-c", "pass"]))
 
     @cache
     def on_one(job: Job) -> Cost:
