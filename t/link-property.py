@@ -87,7 +87,10 @@ def breaks():
         for path, value in members(record):
             if not is_linked(record, path, value):
                 continue
-            yield ("change", index, path), edited(index, path, other(path, value)), {index + 1} | alike
+            # A memory decision needs nothing, so in another run it shows only as missing from its own.
+            moved = path == ("run_id",) and record.get("action", {}).get("type") == "memory.read"
+            left = {n + 1 for n, peer in enumerate(honest) if moved and links(peer) & links(record)}
+            yield ("change", index, path), edited(index, path, other(path, value)), {index + 1} | alike | left
             if mode == "verify" and not may_be_left_out(record, path):
                 yield ("remove", index, path), edited(index, path), {index + 1}
         # Nothing refers to a message, and only the ledger's hashes hold a memory event in place.

@@ -1,5 +1,6 @@
 /* gate-chain link: follow the evidence chain across records. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/output.h"
 #include "base/text.h"
@@ -7,16 +8,21 @@
 #include "link/link.h"
 
 static void
-say_what_holds(const struct link_summary *summary)
+say_what_holds(const struct link_summary *summary, struct shard shard)
 {
+	uint64_t records = summary->own_records;
+	char part[sizeof "shard 4294967295/4294967295: "] = "";
+
+	if (shard.count > 0)
+		snprintf(part, sizeof part, "shard %" PRIu32 "/%" PRIu32 ": ", shard.index + 1,
+		         shard.count);
 	if (summary->faults > 0)
-		say("the evidence does not join up: %" PRIu64 " finding%s in %" PRIu64 " record%s",
-		    summary->faults, plural(summary->faults), summary->records,
-		    plural(summary->records));
+		say("%sthe evidence does not join up: %" PRIu64 " finding%s in %" PRIu64
+		    " record%s",
+		    part, summary->faults, plural(summary->faults), records, plural(records));
 	else
-		say("%" PRIu64 " tool call%s in %" PRIu64 " record%s: every link holds",
-		    summary->calls, plural(summary->calls), summary->records,
-		    plural(summary->records));
+		say("%s%" PRIu64 " tool call%s in %" PRIu64 " record%s: every link holds", part,
+		    summary->calls, plural(summary->calls), records, plural(records));
 	if (summary->unproven > 0)
 		say("not proven: the hash of %" PRIu64 " payload%s, absent or redacted",
 		    summary->unproven, plural(summary->unproven));
@@ -28,9 +34,12 @@ link_main(int argc, char **argv)
 	struct link_options chosen = {0};
 	struct findings findings = {0};
 	struct stream stream = {.shape = STREAM_RECORDS};
+	const char *shard = NULL;
 	bool allow_empty = false, needs_ledger = false;
 	const struct option options[] = {
 	    OPTION_RUN(chosen.run),
+	    {"shard", "I/N", "check only the runs and ids that fall to part I of N",
+	     .text = &shard},
 	    OPTION_WITHOUT(chosen.without),
 	    OPTION_BUNDLE(chosen.bundles),
 	    OPTION_REDACTED(chosen.redacted),
@@ -48,6 +57,9 @@ link_main(int argc, char **argv)
 	};
 
 	stream.files = options_parse(&command, argc, argv);
+	if (shard != NULL && !shard_parse(&chosen.shard, shard))
+		usage_error("--shard takes I/N with I from 1 to N, such as 2/8, not '%s'", shard);
+
 	struct linker *linker = linker_new(&chosen, &findings);
 	stream.stages[0] = linker_stage(linker);
 	stream_run_or_die(&stream);
@@ -65,6 +77,6 @@ link_main(int argc, char **argv)
 	findings_finish(&findings);
 
 	int status = output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
-	say_what_holds(&summary);
+	say_what_holds(&summary, chosen.shard);
 	return status;
 }

@@ -91,21 +91,19 @@ const struct fact *
 join_follow(struct join *join, const struct fact *fact, enum field field, unsigned fields)
 {
 	static const char *const missing[][2] = {
-	    [FIELD_DECISION] = {"gate.link.missing-decision",
-	                        "names a policy_decision_id that no policy decision has"},
+	    [FIELD_DECISION] =
+	        {"gate.link.missing-decision",
+	         "names a policy_decision_id that no policy decision has in its run"},
 	    [FIELD_EVENT] = {"gate.link.missing-event",
-	                     "names a ledger_event_id that no ledger event has"},
+	                     "names a ledger_event_id that no ledger event has in its run"},
 	    [FIELD_APPROVAL] = {"gate.link.missing-approval",
-	                        "names a hitl_approval_id that no approval has"},
+	                        "names a hitl_approval_id that no approval has in its run"},
 	};
 	const struct fact *named = named_by(join, fact, field);
 
-	if (named == NULL) {
-		if (fact->own[field] != 0)
-			join_blame(join, missing[field][0], fact, missing[field][1], NULL, NULL);
-		return NULL;
-	}
-	bool foreign = sort_of(join, named).flags & CLAIM_FOREIGN;
-	join_agree(join, fact, named, foreign ? 1 << FIELD_RUN : fields);
-	return foreign ? NULL : named;
+	if (named != NULL)
+		join_agree(join, fact, named, fields);
+	else if (fact->own[field] != 0)
+		join_blame(join, missing[field][0], fact, missing[field][1], NULL, NULL);
+	return named;
 }

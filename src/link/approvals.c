@@ -72,8 +72,7 @@ weigh_approvals(struct join *join)
 		const struct fact *approval = &join->facts->at[expiry.approval];
 		const struct fact *decision = named_by(join, approval, FIELD_DECISION);
 
-		if (decision == NULL ||
-		    ((*marks_of(join, approval) | *marks_of(join, decision)) & MARK_IGNORED))
+		if (decision == NULL || (*marks_of(join, approval) & MARK_IGNORED))
 			continue;
 		struct call *call = call_of(join, decision);
 		enum permission permission = permission_from(join, approval, expiry.time, decision);

@@ -7,7 +7,8 @@ call_around(const struct join *join, const struct fact *fact)
 {
 	enum claim_kind kind = sort_of(join, fact).kind;
 
-	if (kind == CLAIM_REQUEST || kind == CLAIM_TRACE || kind == CLAIM_MESSAGE)
+	if (kind == CLAIM_REQUEST || kind == CLAIM_TRACE || kind == CLAIM_MESSAGE ||
+	    (sort_of(join, fact).flags & CLAIM_FOREIGN))
 		return NULL;
 	const struct fact *decision = named_by(join, fact, FIELD_DECISION);
 	return decision != NULL ? call_of(join, decision) : NULL;

@@ -43,18 +43,39 @@ enum claim_kind {
 	CLAIM_KINDS,
 };
 
+/* The field that no two claims of a kind may share, or FIELDS. */
+static inline enum field
+id_field(enum claim_kind kind)
+{
+	switch (kind) {
+	case CLAIM_DECISION:
+		return FIELD_DECISION;
+	case CLAIM_EVENT:
+		return FIELD_EVENT;
+	case CLAIM_APPROVAL:
+		return FIELD_APPROVAL;
+	case CLAIM_TRACE:
+	case CLAIM_MESSAGE:
+		return FIELD_PAIR;
+	default:
+		return FIELDS;
+	}
+}
+
 enum claim_action { ON_TOOL, ON_MEMORY_READ, ON_MEMORY_WRITE, ON_APPROVAL, ON_OTHER };
 
 /* A decision's result, a response's or a step's account of it, or an approver's answer. */
 enum claim_outcome { WAS_ALLOWED, WAS_DENIED, WAS_HALTED, IS_PENDING };
 
 enum claim_flag {
-	CLAIM_FOREIGN = 1,         /* of another run than --run's: it only holds its id */
+	CLAIM_FOREIGN = 1,         /* of a run that is not checked here: it only holds an id */
 	CLAIM_SUCCEEDED = 2,       /* a response's status */
 	CLAIM_REFUSED = 4,         /* a response's status is "denied" */
 	CLAIM_LISTS_APPROVAL = 8,  /* hitl_approval is among the obligations */
 	CLAIM_NEEDS_APPROVAL = 16, /* and is required */
 	CLAIM_FAULTY = 32,         /* a finding on the record alone blames it */
+	CLAIM_UNASKED = 64,        /* foreign to every shard, since --run names another */
+	CLAIM_ID_ELSEWHERE = 128,  /* its ids are not compared with other runs' by this claim */
 };
 
 struct claim_sort {

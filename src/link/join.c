@@ -6,41 +6,6 @@
 
 #define BUT(field) (~(1U << (field)))
 
-static void
-register_id(struct join *join, const struct fact *fact)
-{
-	static const struct identity {
-		enum field field;
-		const char *policy, *repeats;
-	} identities[CLAIM_KINDS] = {
-	    [CLAIM_DECISION] = {FIELD_DECISION, "gate.link.duplicate-id", "has the decision_id of"},
-	    [CLAIM_EVENT] = {FIELD_EVENT, "gate.link.duplicate-id", "has the ledger_event_id of"},
-	    [CLAIM_APPROVAL] = {FIELD_APPROVAL, "gate.link.duplicate-id", "has the approval_id of"},
-	    [CLAIM_TRACE] = {FIELD_PAIR, "gate.link.duplicate-trace",
-	                     "has the run_id and trace_id of"},
-	    [CLAIM_MESSAGE] = {FIELD_PAIR, "gate.link.reused-nonce", "has the sender and nonce of"},
-	};
-	struct claim_sort sort = sort_of(join, fact);
-	const struct identity *identity = &identities[sort.kind];
-	uint8_t *marks = marks_of(join, fact);
-
-	/* Steps follow their trace, and go unread with one that is a repeat. */
-	if ((sort.flags & CLAIM_FOREIGN) || (sort.kind == CLAIM_STEP && (marks[-1] & MARK_IGNORED)))
-		*marks |= MARK_IGNORED;
-	if (identity->policy == NULL || fact->own[identity->field] == 0)
-		return;
-	fact_ref *owner = &join->owners[fact->own[identity->field]];
-	const struct fact *first = fact_at(join, *owner);
-	bool first_foreign = first != NULL && (sort_of(join, first).flags & CLAIM_FOREIGN);
-
-	if (first != NULL && !(first_foreign && (sort.flags & CLAIM_FOREIGN)))
-		join_blame(join, identity->policy, fact, identity->repeats, first, "");
-	if (first == NULL || first_foreign)
-		*owner = ref_of(join, fact);
-	else
-		*marks |= MARK_IGNORED;
-}
-
 /* Put fact in a place that only one may hold. */
 static void
 take_place(struct join *join, fact_ref *place, const struct fact *fact, const char *complaint)
@@ -224,7 +189,7 @@ check_other_step(struct join *join, const struct fact *step)
 		join_follow(join, step, FIELD_DECISION, ALL_FIELDS);
 	if (decision == NULL && named_by(join, step, FIELD_APPROVAL) != NULL)
 		decision = named_by(join, named_by(join, step, FIELD_APPROVAL), FIELD_DECISION);
-	if (decision != NULL && !(*marks_of(join, decision) & MARK_IGNORED))
+	if (decision != NULL)
 		call_of(join, decision)->any_step = ref_of(join, step);
 }
 
@@ -307,6 +272,16 @@ check_each(struct join *join, enum claim_kind kind,
 			check(join, &join->facts->at[i]);
 }
 
+/* An observer's ordinals count foreign decisions too. */
+static bool
+has_call(const struct join *join, const struct fact *fact)
+{
+	struct claim_sort sort = sort_of(join, fact);
+
+	return sort.kind == CLAIM_DECISION &&
+	       (!(sort.flags & CLAIM_FOREIGN) || join->options->observe != NULL);
+}
+
 uint64_t
 join_facts(const struct facts *facts, const struct link_options *options, unsigned without,
            struct findings *findings)
@@ -319,11 +294,10 @@ join_facts(const struct facts *facts, const struct link_options *options, unsign
 	join.partners = xcalloc(facts->count, sizeof *join.partners);
 	join.marks = xcalloc(facts->count, sizeof *join.marks);
 	for (size_t i = 0; i < facts->count; i++)
-		if (sort_of(&join, &facts->at[i]).kind == CLAIM_DECISION)
+		if (has_call(&join, &facts->at[i]))
 			join.partners[i] = decisions++;
 	join.calls = xcalloc(decisions, sizeof *join.calls);
-	for (size_t i = 0; i < facts->count; i++)
-		register_id(&join, &facts->at[i]);
+	register_ids(&join);
 
 	/* Each pass leaves marks that those after it read. */
 	check_each(&join, CLAIM_RESPONSE, check_response);
@@ -341,6 +315,7 @@ join_facts(const struct facts *facts, const struct link_options *options, unsign
 		check_each(&join, CLAIM_DECISION, show_call);
 
 	free(join.owners);
+	table_free(&join.namesakes);
 	free(join.partners);
 	free(join.marks);
 	free(join.calls);

@@ -2,6 +2,7 @@
 #ifndef LINK_JOIN_H
 #define LINK_JOIN_H
 
+#include "base/table.h"
 #include "link/facts.h"
 #include "link/link.h"
 
@@ -21,7 +22,7 @@ struct call {
 };
 
 enum mark {
-	MARK_IGNORED = 1,   /* a repeat of another fact's id, or of another run */
+	MARK_IGNORED = 1,   /* a repeat of an id within its run, or foreign */
 	MARK_ANSWERED = 2,  /* an event whose response hash a response has */
 	MARK_PENDING = 4,   /* an event that a pending response names */
 	MARK_FINAL = 8,     /* an event that a final response names */
@@ -39,9 +40,10 @@ struct join {
 	struct findings *findings;
 	unsigned without;
 
-	fact_ref *owners;   /* by value: the fact whose id it is */
-	uint32_t *partners; /* by fact: a decision's index in calls, or an event's step */
-	uint8_t *marks;     /* by fact */
+	fact_ref *owners;       /* by value: the first fact whose id it is */
+	struct table namesakes; /* the first in each further run */
+	uint32_t *partners;     /* by fact: a decision's index in calls, or an event's step */
+	uint8_t *marks;         /* by fact */
 	struct call *calls;
 	uint64_t tool_calls;
 	struct buf message;
@@ -87,12 +89,11 @@ call_of(const struct join *join, const struct fact *decision)
 	return &join->calls[join->partners[decision - join->facts->at]];
 }
 
-/* The decision, ledger event or approval whose id the fact states in this field, or NULL. */
-static inline const struct fact *
-named_by(const struct join *join, const struct fact *fact, enum field field)
-{
-	return fact_at(join, join->owners[fact->own[field]]);
-}
+/* Find each id's owner, and apply the rules that span runs. This comes before all else. */
+void register_ids(struct join *join);
+
+/* The decision, ledger event or approval of its run whose id the fact states here, or NULL. */
+const struct fact *named_by(const struct join *join, const struct fact *fact, enum field field);
 
 /* Report "the FACT BEFORE the OTHER at file:line AFTER". With no other, it ends at before. */
 void join_blame(struct join *join, const char *policy, const struct fact *fact, const char *before,

@@ -82,6 +82,7 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 	(void)file, (void)fault;
 	linker->summary.records += tally[TALLY_RECORDS];
 	linker->summary.events += tally[TALLY_EVENTS];
+	linker->summary.own_records += tally[TALLY_OWN_RECORDS];
 	linker->summary.unproven += tally[TALLY_UNPROVEN];
 	facts_end_file(&linker->facts);
 	return 0;

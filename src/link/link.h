@@ -6,6 +6,7 @@
 #ifndef LINK_LINK_H
 #define LINK_LINK_H
 
+#include "link/shard.h"
 #include "stream/finding.h"
 
 struct link_place {
@@ -37,6 +38,7 @@ struct linked_call {
 
 struct link_options {
 	const char *run;          /* check only this run; or NULL */
+	struct shard shard;       /* check only the runs and ids that fall to it */
 	struct arguments without; /* "trace", "response" or "request": kinds that may be absent */
 	struct arguments bundles; /* where there are any, the only policy bundle hashes allowed */
 	bool redacted; /* a payload that does not match its hash is unproven, not broken */
@@ -47,10 +49,11 @@ struct link_options {
 };
 
 struct link_summary {
-	uint64_t records;  /* that were checked */
-	uint64_t events;   /* of them, ledger events */
-	uint64_t calls;    /* decisions on tool calls */
-	uint64_t unproven; /* requests and responses whose hash could not be recomputed */
+	uint64_t records;     /* that were checked, by any shard */
+	uint64_t events;      /* of them, ledger events */
+	uint64_t own_records; /* of them, this shard's, as is all below */
+	uint64_t calls;       /* decisions on tool calls */
+	uint64_t unproven;    /* requests and responses whose hash could not be recomputed */
 	uint64_t faults;
 };
 

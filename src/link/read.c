@@ -215,6 +215,47 @@ add_claim(struct reading *reading)
 	buf_add(reading->record->out, &reading->claim, sizeof reading->claim);
 }
 
+/* Whether the id or nonce in this field falls to our shard. */
+static bool
+holds_id(struct reading *reading, enum field field)
+{
+	const struct field_place *id = layouts[reading->claim.sort.kind].fields;
+
+	if (reading->options->shard.count <= 1)
+		return true;
+	while (id->field != field)
+		id++;
+	return shard_holds(reading->options->shard, value_at(reading->object, &id->place),
+	                   &reading->reader->text);
+}
+
+/* Claim only one id and its run, which is all that the rules across runs compare. */
+static void
+add_bare_id(struct reading *reading, enum field field)
+{
+	struct reading bare = *reading;
+
+	bare.claim.sort.flags = (reading->claim.sort.flags & CLAIM_UNASKED) | CLAIM_FOREIGN;
+	for (enum field other = 0; other < FIELDS; other++)
+		if (other != field && other != FIELD_RUN)
+			bare.claim.values[other] = (struct print){{0}};
+	add_claim(&bare);
+}
+
+/* What a step of no tool call names may be missing, so only the id's shard sees it stray. */
+static void
+add_step(struct reading *reading)
+{
+	bool shared = reading->options->shard.count > 1 && reading->claim.sort.action != ON_TOOL;
+
+	reading->claim.sort.flags |= shared ? CLAIM_ID_ELSEWHERE : 0;
+	if (!(reading->claim.sort.flags & CLAIM_FOREIGN))
+		add_claim(reading);
+	for (enum field field = FIELD_DECISION; shared && field <= FIELD_EVENT; field++)
+		if (print_stated(reading->claim.values[field]) && holds_id(reading, field))
+			add_bare_id(reading, field);
+}
+
 /* A step claims, besides its own, all that its trace states. */
 static void
 read_steps(struct reading *reading)
@@ -244,7 +285,7 @@ read_steps(struct reading *reading)
 			counting = false;
 		}
 		read_layout(reading);
-		add_claim(reading);
+		add_step(reading);
 	}
 }
 
@@ -296,6 +337,42 @@ kind_of(const struct json *record)
 	}
 }
 
+static void
+read_own(struct reading *reading)
+{
+	enum claim_kind kind = reading->claim.sort.kind;
+
+	read_layout(reading);
+	read_particulars(reading);
+	check_own_hashes(reading->record, kind, reading->options->redacted);
+	/* A trace's id includes its run, so it never falls elsewhere. */
+	if (kind != CLAIM_TRACE && id_field(kind) != FIELDS && !holds_id(reading, id_field(kind)))
+		reading->claim.sort.flags |= CLAIM_ID_ELSEWHERE;
+	add_claim(reading);
+	reading->record->tally[TALLY_OWN_RECORDS]++;
+	if (kind == CLAIM_TRACE)
+		read_steps(reading);
+}
+
+/* Ids and nonces are unique across all input, so those of other runs count too. */
+static void
+read_foreign(struct reading *reading)
+{
+	enum claim_kind kind = reading->claim.sort.kind;
+
+	reading->claim.sort.flags |= CLAIM_FOREIGN;
+	if (kind == CLAIM_TRACE) {
+		if (reading->claim.sort.flags & CLAIM_UNASKED)
+			return;
+		read_layout(reading);
+		read_steps(reading);
+	} else if (id_field(kind) != FIELDS && holds_id(reading, id_field(kind))) {
+		read_layout(reading);
+		read_particulars(reading);
+		add_bare_id(reading, id_field(kind));
+	}
+}
+
 void
 claims_read(struct record *record, const struct link_options *options)
 {
@@ -304,24 +381,16 @@ claims_read(struct record *record, const struct link_options *options)
 	if (kind == CLAIM_KINDS)
 		return;
 	const struct json *run = json_get(record->value, "run_id");
-	bool foreign =
-	    options->run != NULL && json_type(run) == JSON_STRING && !json_is(run, options->run);
+	bool asked =
+	    options->run == NULL || json_type(run) != JSON_STRING || json_is(run, options->run);
 	struct reading reading = {
 	    record, record->scratch, options, record->value,
-	    .claim.sort = {(uint8_t)kind, .flags = foreign ? CLAIM_FOREIGN : 0}};
+	    .claim.sort = {(uint8_t)kind, .flags = asked ? 0 : CLAIM_UNASKED}};
 
-	/* Ids and nonces are unique across all input, so those of other runs count too. */
-	if (foreign && (kind == CLAIM_REQUEST || kind == CLAIM_RESPONSE || kind == CLAIM_TRACE))
-		return;
-	read_layout(&reading);
-	read_particulars(&reading);
-	if (!foreign)
-		check_own_hashes(record, kind, options->redacted);
-	add_claim(&reading);
-	if (foreign)
-		return;
-	record->tally[TALLY_RECORDS]++;
-	record->tally[TALLY_EVENTS] += kind == CLAIM_EVENT;
-	if (kind == CLAIM_TRACE)
-		read_steps(&reading);
+	record->tally[TALLY_RECORDS] += asked;
+	record->tally[TALLY_EVENTS] += asked && kind == CLAIM_EVENT;
+	if (asked && shard_holds(options->shard, run, &reading.reader->text))
+		read_own(&reading);
+	else
+		read_foreign(&reading);
 }

@@ -5,7 +5,7 @@
 #include "link/claim.h"
 #include "link/link.h"
 
-enum link_tally { TALLY_RECORDS, TALLY_EVENTS, TALLY_UNPROVEN };
+enum link_tally { TALLY_RECORDS, TALLY_EVENTS, TALLY_OWN_RECORDS, TALLY_UNPROVEN };
 
 /* A note is a series of these bytes, each before a struct claim or a packed finding. */
 enum { NOTE_CLAIM = 'c', NOTE_FINDING = 'f' };

@@ -78,11 +78,31 @@ pair_alike(struct join *join, struct candidate *at, const struct candidate *end,
 	}
 }
 
+/*
+ * Keep those that are still free, and of their keys only the run: the order of other values'
+ * numbers depends on what else was read. Returns how many there are.
+ */
+static size_t
+keep_unpaired(struct candidate *at, size_t count)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct candidate left = {{at[i].key[0]}, at[i].fact, at[i].is_request};
+
+		if (left.fact != NULL)
+			at[kept++] = left;
+	}
+	return kept;
+}
+
 static void
 pair_one_hash(struct join *join, struct candidate *at, size_t count)
 {
 	qsort(at, count, sizeof *at, by_key_and_time);
 	pair_alike(join, at, at + count, COUNT_OF(at->key));
+	count = keep_unpaired(at, count);
+	qsort(at, count, sizeof *at, by_key_and_time);
 	pair_alike(join, at, at + count, 1);
 	for (const struct candidate *left = at; left < at + count; left++) {
 		if (left->fact != NULL && left->is_request)
