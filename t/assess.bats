@@ -168,3 +168,24 @@ fails() {
 	assess 0 "$SHARED/samples/gate-python/run-clean.jsonl"
 	are PASS "01 03 05 12 13"
 }
+
+@test "a check that fails only on a broken record says so, and one that is refuted says that" {
+	noted() {
+		jq -rs --arg note "$1" 'map(select(.note | startswith($note)).check_id[5:]) | join(" ")' <<<"$output"
+	}
+	edit_request() {
+		jq -cs "(map(.event_type) | index(\"gate.tool.request\")) as \$i | .[\$i] |= ($1) | .[]" all >new
+		mv new all
+		with_keys 1
+	}
+	signed
+	edit_request '.inputs.payload.edited = true'
+	[[ $(noted "Records that this check leans on are broken.") == "01 03 04"* ]]
+	[ "$(noted "The findings show")" = 12 ]
+	edit_request '.agent.identity.attested = false'
+	[ "$(noted "The findings show")" = "03 12" ]
+	signed
+	edit_request '.tool.risk_tier = 7'
+	[[ $(noted "Records that this check leans on are broken.") == "01 03 04"*12* ]]
+	[ "$(noted "The findings show")" = "" ]
+}

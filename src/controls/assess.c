@@ -148,6 +148,19 @@ concerned_by_record(struct assessment *assessment, const struct finding *finding
 	return concerned;
 }
 
+/* Whether a finding says that a record is broken, and nothing of what this check asks. */
+static bool
+is_indirect(const struct assessment *assessment, enum criterion criterion, enum check check,
+            const struct finding *finding)
+{
+	if (check == CHECK_LEDGER)
+		return criterion != ON_LEDGER;
+	if (check != CHECK_LINKS)
+		return check == CHECK_CONTRACTS;
+	return !assessment->is_joining && criterion != ON_CORRELATION && criterion != ON_MESSAGES &&
+	       !span_is(finding->policy, "gate.link.unlisted-bundle");
+}
+
 static void
 found(void *context, enum check check, const struct finding *finding)
 {
@@ -170,9 +183,11 @@ found(void *context, enum check check, const struct finding *finding)
 	if ((concerned & assessment->options.due) == 0)
 		concerned = BIT(ON_CORRELATION);
 	for (; concerned != 0; concerned &= concerned - 1) {
-		struct row *row = &assessment->rows[__builtin_ctzll(concerned)];
+		enum criterion criterion = (enum criterion)__builtin_ctzll(concerned);
+		struct row *row = &assessment->rows[criterion];
 
 		sample_add(&row->faults, finding);
+		row->indirect += is_indirect(assessment, criterion, check, finding);
 		row->has_link_fault |= check == CHECK_LINKS;
 	}
 }

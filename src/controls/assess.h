@@ -22,6 +22,7 @@ struct sample {
 struct row {
 	struct sample faults; /* these fail the check */
 	struct sample doubts; /* faults in what it leans on: these fail one that would pass */
+	uint64_t indirect;    /* how many of the faults show only that a record is broken */
 	bool has_link_fault;
 };
 

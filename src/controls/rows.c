@@ -52,6 +52,7 @@ caveat(const struct assessment *assessment, enum criterion criterion)
 static struct ruling
 rule(const struct assessment *assessment, enum criterion criterion)
 {
+	static const char leans_on_broken[] = "Records that this check leans on are broken.";
 	const struct criterion_spec *spec = &criteria[criterion];
 	const struct row *row = &assessment->rows[criterion];
 	uint64_t present = counts_above_zero(assessment);
@@ -59,16 +60,17 @@ rule(const struct assessment *assessment, enum criterion criterion)
 
 	if (!(assessment->options.due & BIT(criterion)))
 		return (struct ruling){STATUS_SKIP, .note = "Not due at this tier."};
-	if (row->faults.count > 0)
+	if (row->faults.count > row->indirect)
 		return (struct ruling){STATUS_FAIL, "The findings show that this does not hold.",
 		                       .findings = &row->faults};
+	if (row->faults.count > 0)
+		return (struct ruling){STATUS_FAIL, leans_on_broken, .findings = &row->faults};
 	if (spec->shown == NULL)
 		return (struct ruling){STATUS_MANUAL, .note = spec->supply};
 	if ((spec->needs & ~present) || (spec->gaps & present))
 		return (struct ruling){STATUS_NO_EVIDENCE, .note = spec->supply};
 	if (row->doubts.count > 0)
-		return (struct ruling){STATUS_FAIL, "Records that this check leans on are broken.",
-		                       .findings = &row->doubts};
+		return (struct ruling){STATUS_FAIL, leans_on_broken, .findings = &row->doubts};
 	if (assessment->ledger_faults.count > 0 && ((spec->subjects | spec->supports) & sealed))
 		return (struct ruling){STATUS_FAIL,
 		                       "The ledger that this check leans on is broken.",
