@@ -123,3 +123,11 @@ doubling() {
 	run -2 gate-validate --run a <<<'{"run_id":"b"}'
 	[[ $output == *'no record of run a'* ]]
 }
+
+@test "what the report takes for a damaged result is checked as one" {
+	for record in '{"execution":{}}' '{"agent_tool":"t"}' '{"node":"n","policy_violations":[]}' \
+		'{"schema_version":"v9","policy_violations":[]}' '{"schema_version":"\u0061gent.gate.result.v1"}'; do
+		run -1 --separate-stderr gate-validate <<<"$record"
+		[[ ${lines[0]} == *'gate result'*gate.schema.invalid* ]]
+	done
+}

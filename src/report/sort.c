@@ -1,6 +1,5 @@
 #include "report/sort.h"
-#include "gate/kind.h"
-#include "verdict/judge.h"
+#include "gate/result.h"
 
 static bool
 has(const struct json *value, const char *key, enum json_type type)
@@ -32,34 +31,13 @@ is_policy_result(const struct json *value)
 	return has(value, "policy_violations", JSON_ARRAY);
 }
 
-static bool
-claims_to_be_result(const struct json *value)
-{
-	const struct json *version = json_get(value, "schema_version");
-
-	return json_type(version) == JSON_STRING &&
-	       span_starts(json_spelling(version), "\"agent.gate.result");
-}
-
-static bool
-resembles_result(const struct json *value)
-{
-	if (json_get(value, "execution") != NULL || json_get(value, "agent_tool") != NULL)
-		return true;
-	return json_get(value, "policy_violations") != NULL &&
-	       (json_get(value, "schema_version") != NULL || json_get(value, "node") != NULL);
-}
-
 enum sort
 sort_of(const struct json *value)
 {
-	if (judge_is_result(value) || claims_to_be_result(value))
+	if (looks_like_result(value))
 		return SORT_RESULT;
-	if (json_get(value, "policy_violations") == NULL &&
-	    (json_get(value, "hash_chain") != NULL || gate_kind_of(value) != GATE_NONE))
+	if (looks_like_record(value))
 		return SORT_RECORD;
-	if (resembles_result(value))
-		return SORT_RESULT;
 	if (is_policy_result(value))
 		return SORT_POLICY_RESULT;
 	if (has(value, "check_id", JSON_STRING) && has(value, "status", JSON_STRING))

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "gate/kind.h"
+#include "gate/result.h"
 #include "schema/validate.h"
 #include "json/parse.h"
 
@@ -36,19 +37,16 @@ struct scratch {
 };
 
 static int
-kind_of(const struct json *record, struct buf *scratch)
+kind_of(const struct json *record)
 {
 	enum gate_kind kind = gate_kind_of(record);
 
 	if (kind != GATE_NONE)
 		return (int)kind;
-	if (span_starts(json_text(json_get(record, "schema_version"), scratch),
-	                "agent.gate.result"))
+	if (looks_like_result(record))
 		return KIND_RESULT;
 	if (json_get(record, "policy_violations") != NULL)
-		return json_get(record, "execution") || json_get(record, "agent_tool")
-		           ? KIND_RESULT
-		           : KIND_POLICY_RESULT;
+		return KIND_POLICY_RESULT;
 	int marks = (json_get(record, "policy") != NULL) + (json_get(record, "severity") != NULL) +
 	            (json_get(record, "message") != NULL);
 
@@ -149,7 +147,7 @@ each(struct record *record)
 	record->tally[TALLY_CHECKED]++;
 	if (validator->given != NULL)
 		return check(record, validator->given, NULL);
-	int kind = kind_of(record->value, &scratch->message);
+	int kind = kind_of(record->value);
 
 	if (kind < GATE_FIRST_CONTRACT) {
 		report_unknown(record, kind, &scratch->message);
