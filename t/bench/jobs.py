@@ -57,6 +57,7 @@ READERS = [
     Job("gate-chain checkpoint --key @log-key --origin bench", "sealed-events"),
     Job("gate-chain prove --line 1 --checkpoint @checkpoint", "sealed-events"),
     Job("gate-chain link", "evidence", streams=False),
+    Job("gate-chain link --shard 1/4", "evidence", streams=False),
     Job("gate-sign sign --key @key --key-id ES256", "sealed-events", part=200),
     Job("gate-sign verify --keys @keys", "signed-events", part=200),
     Job("gate-sign attest --key @key --subject @schema", "results", part=10),
