@@ -14,8 +14,8 @@ say_what_holds(const struct link_summary *summary, struct shard shard)
 	char part[sizeof "shard 4294967295/4294967295: "] = "";
 
 	if (shard.count > 0)
-		snprintf(part, sizeof part, "shard %" PRIu32 "/%" PRIu32 ": ", shard.index + 1,
-		         shard.count);
+		(void)snprintf(part, sizeof part, "shard %" PRIu32 "/%" PRIu32 ": ",
+		               shard.index + 1, shard.count);
 	if (summary->faults > 0)
 		say("%sthe evidence does not join up: %" PRIu64 " finding%s in %" PRIu64
 		    " record%s",
