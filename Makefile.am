@@ -12,6 +12,7 @@ src_libgate_a_SOURCES =
 LDADD = src/libgate.a $(ZLIB_LIBS)
 
 bin_PROGRAMS =
+check_PROGRAMS =
 dist_bin_SCRIPTS =
 dist_man_MANS =
 bats_tests =

@@ -112,7 +112,7 @@ refuses() {
 for line in sys.stdin.buffer:
     form = json.dumps(json.loads(line), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     sys.stdout.buffer.write(form.encode() + b"\n")' <in >expected
-	for kernels in portable sse2 avx2; do
+	for kernels in portable sse2 avx2 neon; do
 		AGENT_GATE_KERNELS=$kernels gate-canon --dialect python in | cmp - expected
 	done
 }

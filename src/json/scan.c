@@ -1,15 +1,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "json/scan.h"
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#define AVX2 __attribute__((target("avx2")))
-#endif
-
-#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+#include "json/kernels.h"
 
 /* The high bit of each byte of word that is below limit, which is at most 0x80. */
 static inline uint64_t
@@ -42,6 +34,36 @@ find_avx2(const char *block, char byte, char ignored)
 
 	return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(low, wanted)) |
 	       (uint64_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(high, wanted)) << 32;
+}
+#endif
+
+#ifdef NEON
+/* A block, dealt out: lane i of the four vectors holds bytes 4i to 4i + 3. */
+static inline uint8x16x4_t
+load_neon(const char *block)
+{
+	return vld4q_u8((const uint8_t *)block);
+}
+
+/* A bit for each byte of a dealt block whose bytes are all ones or all zeros. */
+static inline uint64_t
+gather_neon(uint8x16x4_t found)
+{
+	uint8x16_t four = vsriq_n_u8(vsriq_n_u8(found.val[3], found.val[2], 1),
+	                             vsriq_n_u8(found.val[1], found.val[0], 1), 2);
+	uint16x8_t twice = vreinterpretq_u16_u8(vsriq_n_u8(four, four, 4));
+
+	return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(twice, 4)), 0);
+}
+
+/* As find_avx2. */
+static inline uint64_t
+find_neon(uint8x16x4_t block, uint8_t byte, uint8_t ignored)
+{
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++)
+		block.val[i] = vceqq_u8(block.val[i] | ignored, vdupq_n_u8(byte));
+	return gather_neon(block);
 }
 #endif
 
@@ -104,6 +126,31 @@ marks_avx2(char *marks, const char *text, size_t len)
 }
 #endif
 
+#ifdef NEON
+static bool
+marks_neon(char *marks, const char *text, size_t len)
+{
+	uint8x16_t seen = vdupq_n_u8(0);
+
+	for (size_t at = 0; at < len; at += SCAN_BLOCK) {
+		uint8x16x4_t block = load_neon(text + at);
+
+#pragma GCC unroll 4
+		for (size_t i = 0; i < 4; i++) {
+			uint8x16_t bytes = block.val[i];
+
+			seen |= bytes;
+			/* Bit 1 is flipped as in marks_avx2. */
+			block.val[i] = vcleq_u8(bytes ^ 2, vdupq_n_u8(' ')) |
+			               vceqq_u8(bytes, vdupq_n_u8('\\'));
+		}
+		uint64_t bits = gather_neon(block);
+		memcpy(marks + at / 8, &bits, sizeof bits);
+	}
+	return vmaxvq_u8(seen) < 0x80;
+}
+#endif
+
 /* Structure. A square bracket is a curly one less the bit 0x20. */
 
 static struct structure
@@ -132,92 +179,15 @@ structure_avx2(const char *block)
 }
 #endif
 
-/* UTF-8. */
-
-static size_t
-utf8_portable(struct span text)
+#ifdef NEON
+static struct structure
+structure_neon(const char *text)
 {
-	struct span rest = text;
+	uint8x16x4_t block = load_neon(text);
 
-	while (rest.len > 0) {
-		size_t valid = text.len - rest.len;
-
-		if (rest.len >= 8 && (load_little_endian(rest.at) & EACH_BYTE(0x80)) == 0)
-			span_cut(&rest, 8);
-		else if (utf8_next(&rest) == UTF8_INVALID)
-			return valid;
-	}
-	return text.len;
-}
-
-#ifdef __x86_64__
-/*
- * Keiser and Lemire's method. Every fault shows in a pair of bytes, as a bit that is set in all
- * three of these tables: by the first byte's high half, its low half, and the second's high half.
- */
-enum {
-	SHORT = 1,       /* a lead byte, and no continuation */
-	LONG = 2,        /* ASCII, then a continuation */
-	OVERLONG_3 = 4,  /* E0 80..9F */
-	LARGE = 8,       /* F4..FF 90..BF */
-	SURROGATE = 16,  /* ED A0..BF */
-	OVERLONG_2 = 32, /* C0 or C1 */
-	BAD_4 = 64,      /* F0 80..8F, or F5..FF 80..8F */
-	TWO_TAILS = 128, /* two continuations: right only in a character's third or fourth byte */
-	ANY = SHORT | LONG | TWO_TAILS,
-	TAIL = LONG | OVERLONG_2 | TWO_TAILS,
-	PAST_F4 = ANY | LARGE | BAD_4,
-};
-
-/* clang-format off */
-static const uint8_t utf8_faults[3][16] = {
-	{LONG, LONG, LONG, LONG, LONG, LONG, LONG, LONG, TWO_TAILS, TWO_TAILS, TWO_TAILS, TWO_TAILS,
-	 SHORT | OVERLONG_2, SHORT, SHORT | OVERLONG_3 | SURROGATE, SHORT | LARGE | BAD_4},
-	{ANY | OVERLONG_2 | OVERLONG_3 | BAD_4, ANY | OVERLONG_2, ANY, ANY, ANY | LARGE, PAST_F4,
-	 PAST_F4, PAST_F4, PAST_F4, PAST_F4, PAST_F4, PAST_F4, PAST_F4, PAST_F4 | SURROGATE,
-	 PAST_F4, PAST_F4},
-	{SHORT, SHORT, SHORT, SHORT, SHORT, SHORT, SHORT, SHORT, TAIL | OVERLONG_3 | BAD_4,
-	 TAIL | OVERLONG_3 | LARGE, TAIL | SURROGATE | LARGE, TAIL | SURROGATE | LARGE,
-	 SHORT, SHORT, SHORT, SHORT},
-};
-/* clang-format on */
-
-AVX2 static __m256i
-look_up(const uint8_t *table, __m256i bytes, int shift)
-{
-	return _mm256_shuffle_epi8(
-	    _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)),
-	    _mm256_srli_epi16(bytes, shift) & _mm256_set1_epi8(15));
-}
-
-AVX2 static size_t
-utf8_avx2(struct span text)
-{
-	__m256i before = _mm256_setzero_si256();
-	size_t sound = 0;
-
-	for (; sound + 32 <= text.len; sound += 32) {
-		__m256i bytes = _mm256_loadu_si256((const void *)(text.at + sound));
-		__m256i straddle = _mm256_permute2x128_si256(before, bytes, 0x21);
-		__m256i back_1 = _mm256_alignr_epi8(bytes, straddle, 15);
-		__m256i back_2 = _mm256_alignr_epi8(bytes, straddle, 14);
-		__m256i back_3 = _mm256_alignr_epi8(bytes, straddle, 13);
-		__m256i third_or_fourth = _mm256_subs_epu8(back_2, _mm256_set1_epi8(0xe0 - 0x80)) |
-		                          _mm256_subs_epu8(back_3, _mm256_set1_epi8(0xf0 - 0x80));
-		__m256i faults = look_up(utf8_faults[0], back_1, 4) &
-		                 look_up(utf8_faults[1], back_1, 0) &
-		                 look_up(utf8_faults[2], bytes, 4);
-
-		faults ^= third_or_fourth & _mm256_set1_epi8((char)TWO_TAILS);
-		if (!_mm256_testz_si256(faults, faults))
-			break;
-		before = bytes;
-	}
-	/* The portable version finishes, from the start of the last character that was begun. */
-	while (sound > 0 && (text.at[--sound] & 0xc0) == 0x80)
-		continue;
-	span_cut(&text, sound);
-	return sound + utf8_portable(text);
+	return (struct structure){find_neon(block, '"', 0), find_neon(block, '\\', 0),
+	                          find_neon(block, '\n', 0),
+	                          find_neon(block, '{', 0x20) | find_neon(block, '}', 0x20)};
 }
 #endif
 
@@ -246,20 +216,41 @@ newlines_avx2(struct span text)
 }
 #endif
 
-/* From the plainest to the best. */
-static const struct kernels {
-	const char *name;
-	bool (*marks)(char *marks, const char *text, size_t len);
-	struct structure (*structure)(const char *block);
-	size_t (*utf8)(struct span text);
-	size_t (*newlines)(struct span text);
-} all_kernels[] = {
+#ifdef NEON
+static size_t
+newlines_neon(struct span text)
+{
+	size_t count = 0;
+
+	while (text.len >= SCAN_BLOCK)
+		count += (size_t)__builtin_popcountll(
+		    find_neon(load_neon(span_cut(&text, SCAN_BLOCK).at), '\n', 0));
+	return count + newlines_portable(text);
+}
+#endif
+
+static const struct kernels all_kernels[] = {
     {"portable", marks_portable, structure_portable, utf8_portable, newlines_portable},
 #ifdef __x86_64__
     {"sse2", marks_sse2, structure_portable, utf8_portable, newlines_portable},
     {"avx2", marks_avx2, structure_avx2, utf8_avx2, newlines_avx2},
 #endif
+#ifdef NEON
+    {"neon", marks_neon, structure_neon, utf8_neon, newlines_neon},
+#endif
 };
+
+const struct kernels *
+usable_kernels(size_t *count)
+{
+	*count = COUNT_OF(all_kernels);
+#ifdef __x86_64__
+	__builtin_cpu_init();
+	if (!__builtin_cpu_supports("avx2"))
+		--*count;
+#endif
+	return all_kernels;
+}
 
 static const struct kernels *kernels;
 
@@ -267,17 +258,13 @@ __attribute__((constructor)) static void
 choose_kernels(void)
 {
 	const char *wanted = getenv("AGENT_GATE_KERNELS");
-	size_t usable = COUNT_OF(all_kernels);
+	size_t usable;
+	const struct kernels *sets = usable_kernels(&usable);
 
-#ifdef __x86_64__
-	__builtin_cpu_init();
-	if (!__builtin_cpu_supports("avx2"))
-		usable--;
-#endif
-	kernels = &all_kernels[usable - 1];
+	kernels = &sets[usable - 1];
 	for (size_t i = 0; wanted != NULL && i < usable; i++)
-		if (strcmp(wanted, all_kernels[i].name) == 0)
-			kernels = &all_kernels[i];
+		if (strcmp(wanted, sets[i].name) == 0)
+			kernels = &sets[i];
 }
 
 bool

@@ -1,6 +1,7 @@
 /*
  * The vector kernels, each beside a portable version that gives the same answer. The best that the
- * processor runs is chosen at start-up; AGENT_GATE_KERNELS=portable, sse2 or avx2 names another.
+ * processor runs is chosen at start-up; AGENT_GATE_KERNELS=portable, sse2, avx2 or neon names
+ * another.
  */
 #ifndef JSON_SCAN_H
 #define JSON_SCAN_H
