@@ -1,6 +1,13 @@
 /* What the subcommands that read a ledger share. */
 #include "cmd/gate-chain.h"
 
+void
+require_events(const struct ledger_check *check, const struct ledger_summary *summary)
+{
+	if (summary->events == 0 && summary->faults == 0 && !check->allow_empty)
+		die("the input holds no sealed event; give --allow-empty if that is expected");
+}
+
 struct ledger_summary
 ledger_check_run(struct ledger_check *check)
 {
@@ -9,8 +16,7 @@ ledger_check_run(struct ledger_check *check)
 	stream_run_or_die(&check->stream);
 
 	struct ledger_summary summary = ledger_check_end(check);
-	if (summary.events == 0 && summary.faults == 0 && !check->allow_empty)
-		die("the input holds no sealed event; give --allow-empty if that is expected");
+	require_events(check, &summary);
 	return summary;
 }
 

@@ -1,78 +1,29 @@
 /* gate-chain verify: recompute a ledger's hashes and links. */
-#include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/output.h"
-#include "base/text.h"
 #include "cmd/gate-chain.h"
+#include "ledger/segment.h"
 
-static void
-say_what_is_covered(const struct anchor *anchor)
+static int
+verify_segment(struct ledger_check *check)
 {
-	const struct checkpoint *checkpoint = &anchor->checkpoint;
+	struct segment_writer writer = {0};
 
-	say("the checkpoint of %.*s covers %" PRIu64 " event%s", (int)checkpoint->origin.len,
-	    checkpoint->origin.at, checkpoint->size, plural(checkpoint->size));
-	if (anchor->beyond > 0)
-		say("not proven by the checkpoint: %" PRIu64 " event%s past it", anchor->beyond,
-		    plural(anchor->beyond));
+	check->allow_empty = true;
+	segment_divert(&writer, &check->findings);
+	struct ledger_summary summary = ledger_check_run(check);
+
+	findings_finish(&check->findings);
+	segment_finish(&writer, verifier_chains(check->verifier), &summary);
+	return output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
 }
 
-static void
-say_what_holds(const struct ledger_summary *summary, const struct ledger_check *check)
+static int
+verify_whole(struct ledger_check *check, const char *heads_file)
 {
-	bool anchored = check->heads.count > 0, by_keys = check->keys_folder != NULL;
+	check_heads_file(heads_file);
+	struct ledger_summary summary = ledger_check_run(check);
 
-	say("%" PRIu64 " event%s in %zu chain%s: every %s holds%s", summary->events,
-	    plural(summary->events), summary->heads.count, plural(summary->heads.count),
-	    by_keys ? "hash, link and signature" : "hash and link",
-	    anchored ? ", up to each given head" : "");
-	if (check->anchor.file != NULL)
-		say_what_is_covered(&check->anchor);
-	else if (!anchored)
-		say("not proven: a cut tail%s shows only against --head or --checkpoint",
-		    by_keys ? "" : " or a resealing");
-	if (summary->signed_events > 0 && !by_keys)
-		say("not proven: %" PRIu64 " signature%s, passed over by --hashes-only",
-		    summary->signed_events, plural(summary->signed_events));
-	if (summary->others > 0)
-		say("not proven: %" PRIu64 " other GATE record%s, outside the chains",
-		    summary->others, plural(summary->others));
-}
-
-/* With its argument forgotten, --save-heads takes the name of the first ledger. */
-static void
-check_heads_file(const char *file)
-{
-	static const char prefix[] = "sha256:";
-	char start[sizeof prefix] = "";
-	struct stat status;
-
-	if (stat(file, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-		return;
-	int fd = open(file, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0 || read(fd, start, sizeof start - 1) < 0)
-		die("%s: %s", file, strerror(errno));
-	close(fd);
-	if (strcmp(start, prefix) != 0)
-		die("%s: it holds something other than heads, which --save-heads would overwrite",
-		    file);
-}
-
-static void
-save_heads(const char *file, struct hashes heads)
-{
-	struct buf lines = {0};
-	int fd = open(file, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-
-	add_hash_lines(&lines, heads);
-	if (fd < 0 || write_all(fd, buf_view(&lines)) < 0 || close(fd) < 0)
-		die("%s: %s", file, strerror(errno));
-	buf_free(&lines);
+	return conclude(check, &summary, check->keys_folder != NULL, heads_file);
 }
 
 int
@@ -90,7 +41,9 @@ verify_main(int argc, char **argv)
 	    OPTION_MIXED(check),
 	    OPTION_KEYS(check.keys_folder),
 	    OPTION_HASHES_ONLY(check.options.hashes_only),
-	    {"save-heads", "FILE", "write each chain's last hash to FILE", .text = &heads_file},
+	    {"segment", NULL, "check one piece of a ledger, and write a line for stitch",
+	     .flag = &check.options.segment},
+	    OPTION_SAVE_HEADS(heads_file),
 	    OPTION_COLLECT(check.findings),
 	    OPTION_ALLOW_EMPTY(check.allow_empty),
 	    OPTION_JOBS(check.stream),
@@ -106,19 +59,15 @@ verify_main(int argc, char **argv)
 
 	check.stream.files = options_parse(&command, argc, argv);
 	check_anchor_options(&check.anchor);
-	if (heads_file != NULL)
-		check_heads_file(heads_file);
-	struct ledger_summary summary = ledger_check_run(&check);
-	if (heads_file != NULL)
-		save_heads(heads_file, summary.heads);
-	findings_finish(&check.findings);
-	int status = output_close(summary.faults > 0 ? EXIT_BROKEN : EXIT_HOLDS);
+	if (check.options.segment && check.anchor.file != NULL)
+		usage_error("--checkpoint needs the whole ledger, and not a --segment");
+	if (check.options.segment &&
+	    (check.heads.count > 0 || heads_file || check.findings.collect))
+		usage_error("a --segment is no verdict: give --head, --save-heads and --collect to "
+		            "gate-chain stitch");
 
-	if (summary.faults > 0)
-		say("the ledger does not hold: %" PRIu64 " finding%s in %" PRIu64 " event%s",
-		    summary.faults, plural(summary.faults), summary.events, plural(summary.events));
-	else
-		say_what_holds(&summary, &check);
+	int status =
+	    check.options.segment ? verify_segment(&check) : verify_whole(&check, heads_file);
 	ledger_check_free(&check);
 	return status;
 }

@@ -8,6 +8,7 @@
 int seal_main(int argc, char **argv);
 int append_main(int argc, char **argv);
 int verify_main(int argc, char **argv);
+int stitch_main(int argc, char **argv);
 int head_main(int argc, char **argv);
 int link_main(int argc, char **argv);
 int checkpoint_main(int argc, char **argv);
@@ -26,11 +27,26 @@ int check_proof_main(int argc, char **argv);
 		    .flag = &(check).options.mixed \
 	}
 
+#define OPTION_SAVE_HEADS(file) \
+	{ \
+		"save-heads", "FILE", "write each chain's last hash to FILE", .text = &(file) \
+	}
+
 /*
  * Read all of the ledger, or end the process with status 2. The caller finishes the findings.
  * The heads last until the check is freed.
  */
 struct ledger_summary ledger_check_run(struct ledger_check *check);
+
+/* End the process with status 2 where there was nothing to check, unless that is allowed. */
+void require_events(const struct ledger_check *check, const struct ledger_summary *summary);
+
+/* Refuse a file for --save-heads that holds anything else. It may be NULL. */
+void check_heads_file(const char *file);
+
+/* Save the heads, finish the findings, and say what holds. Returns the exit status. */
+int conclude(struct ledger_check *check, const struct ledger_summary *summary, bool by_keys,
+             const char *heads_file);
 
 /* A divert for findings, so that a script never takes one for the data on standard output. */
 void say_finding(void *context, const struct finding *finding);

@@ -31,6 +31,7 @@ chains_begin(struct chains *chains, const struct verify_options *options, struct
 	    .origins = TABLE_OF(struct chain_ref, hash),
 	    .awaited = TABLE_OF(struct chain_ref, hash),
 	    .from = TABLE_OF(struct digest, bytes),
+	    .shown = TABLE_OF(struct digest, bytes),
 	    .scopes = TABLE_OF(struct scope_count, run),
 	};
 	for (size_t i = 0; i < options->from.count; i++)
@@ -71,6 +72,13 @@ claim_from(struct chains *chains, const struct digest *hash)
 	if (entry != NULL)
 		table_remove(&chains->from, entry);
 	return entry != NULL;
+}
+
+void
+chains_show(struct chains *chains, const struct digest *hash)
+{
+	if (claim_from(chains, hash))
+		table_add(&chains->shown, hash, NULL);
 }
 
 static void
@@ -254,6 +262,8 @@ start_mid_chain(struct chains *chains, struct arrival *arrival, struct chain *ch
 		chains->illegible--;
 		return START_EXPLAINED;
 	}
+	if (chains->options->segment)
+		return START_UNSETTLED;
 	if (blame_replacement(chains, arrival))
 		return START_EXPLAINED;
 	if (chains->options->excerpts || follows_lone_gap(chains))
@@ -268,7 +278,10 @@ start_chain(struct chains *chains, struct arrival *arrival)
 	chains->at = xgrow(chains->at, &chains->room, chains->count + 1, sizeof *chains->at);
 
 	struct chain *chain = &chains->at[chains->count];
-	*chain = (struct chain){.prev = arrival->event->prev, .first = arrival->mark};
+	*chain = (struct chain){.genesis = arrival->event->genesis,
+	                        .prev = arrival->event->prev,
+	                        .origin = arrival->event->hash,
+	                        .first = arrival->mark};
 	chain->start = arrival->event->genesis ? start_at_genesis(chains, arrival, chain)
 	                                       : start_mid_chain(chains, arrival, chain);
 	if (chain->start == START_ROOTED)
@@ -303,12 +316,30 @@ move_head(struct chains *chains, struct arrival *arrival, struct chain *chain)
 	chain->head = event->hash;
 	chain->last = arrival->mark;
 	chains->latest = (size_t)(chain - chains->at);
-	claim_from(chains, &event->hash);
+	chains_show(chains, &event->hash);
 	chain->joined = comes_late(chains, arrival, chain) ||
 	                !refer(chains, &chains->heads, &event->hash, chain);
 	/* Where event_hash is what was edited, the next event names the actual hash. */
 	if (event->fault != NULL && !chain->joined)
 		refer(chains, &chains->heads, &event->actual, chain);
+}
+
+/* The chain that the event continues or starts. Its head is still to be moved. */
+static struct chain *
+follow(struct chains *chains, struct arrival *arrival)
+{
+	const struct event *event = arrival->event;
+	struct chain *chain = event->genesis ? NULL : claim(chains, &chains->heads, &event->prev);
+
+	if (chain != NULL)
+		continue_chain(chains, arrival, chain);
+	else
+		chain = start_chain(chains, arrival);
+	if (!event->genesis)
+		recent_add(&chains->recent,
+		           &(struct link){fingerprint_of(&event->prev),
+		                          fingerprint_of(&event->hash), arrival->mark.place});
+	return chain;
 }
 
 void
@@ -325,16 +356,44 @@ chains_add(struct chains *chains, const struct event *event, struct span message
 	}
 	arrival.mark =
 	    (struct mark){place, ++chains->events, event->scope, event->numbered, event->sequence};
+	move_head(chains, &arrival, follow(chains, &arrival));
+}
 
-	struct chain *chain = event->genesis ? NULL : claim(chains, &chains->heads, &event->prev);
-	if (chain != NULL)
-		continue_chain(chains, &arrival, chain);
-	else
-		chain = start_chain(chains, &arrival);
-	move_head(chains, &arrival, chain);
-	if (!event->genesis)
-		recent_add(&chains->recent, &(struct link){fingerprint_of(&event->prev),
-		                                           fingerprint_of(&event->hash), place});
+/* Until the piece ends, the chain is in no scope: the piece itself has checked for restarts. */
+static size_t
+enter_part(struct chains *chains, const struct chain *part)
+{
+	struct event event = {.genesis = part->genesis,
+	                      .prev = part->prev,
+	                      .hash = part->origin,
+	                      .scope = part->first.scope};
+	struct arrival arrival = {&event, part->first, part->start == START_EXPLAINED};
+
+	arrival.mark.position = ++chains->events;
+	struct chain *chain = follow(chains, &arrival);
+	chain->last = part->last;
+	chain->last.position = chains->events += !digest_equal(&part->origin, &part->head);
+	chains->latest = (size_t)(chain - chains->at);
+	chains_show(chains, &part->origin);
+	leave_scope(chains, part->first.scope);
+	return chains->latest;
+}
+
+void
+chains_add_piece(struct chains *chains, const struct chain *parts, size_t count)
+{
+	size_t *entered = xcalloc(count + 1, sizeof *entered);
+
+	for (size_t i = 0; i < count; i++)
+		entered[i] = enter_part(chains, &parts[i]);
+	for (size_t i = 0; i < count; i++) {
+		struct chain *chain = &chains->at[entered[i]];
+		struct event event = {.hash = parts[i].head};
+
+		enter_scope(chains, chain->last.scope);
+		move_head(chains, &(struct arrival){&event, chain->last, parts[i].joined}, chain);
+	}
+	free(entered);
 }
 
 bool
@@ -360,6 +419,7 @@ chains_free(struct chains *chains)
 {
 	chains_clear(chains);
 	table_free(&chains->from);
+	table_free(&chains->shown);
 	recent_free(&chains->recent);
 	buf_free(&chains->text);
 	free(chains->at);

@@ -30,7 +30,8 @@ struct mark {
 struct chain {
 	enum chain_start start;
 	bool joined; /* it ran into an event seen before, and so has no head of its own */
-	struct digest prev, head;
+	bool genesis;
+	struct digest prev, origin, head; /* origin is the first event's hash */
 	struct mark first, last;
 };
 
@@ -49,6 +50,7 @@ struct chains {
 	/* From a hash to a chain: that ends on it, starts with it at GENESIS, or continues it. */
 	struct table heads, origins, awaited;
 	struct table from;   /* those that no event has continued or shown yet */
+	struct table shown;  /* those of them that are events of the ledger itself */
 	struct table scopes; /* how many chains end in each run */
 	struct recent recent;
 	struct buf text;
@@ -60,6 +62,15 @@ void chains_begin(struct chains *chains, const struct verify_options *options,
 /* Take the next record. message says what event->fault is, where there is one. */
 void chains_add(struct chains *chains, const struct event *event, struct span message,
                 struct place place);
+
+/*
+ * Take the chains of a piece that was followed elsewhere, of which only the ends are known. The
+ * piece must come after those that it continues.
+ */
+void chains_add_piece(struct chains *chains, const struct chain *parts, size_t count);
+
+/* hash is an event of the ledger, and so no chain may start after it on the word of from. */
+void chains_show(struct chains *chains, const struct digest *hash);
 
 /* Forget every chain, and keep the counts of events and faults. */
 void chains_clear(struct chains *chains);

@@ -6,7 +6,7 @@
 #include "ledger/ends.h"
 #include "ledger/verify.h"
 
-enum { TALLY_OTHERS };
+enum { TALLY_OTHERS, TALLY_CONTENT };
 
 struct verifier {
 	struct verify_options options;
@@ -43,6 +43,8 @@ check_record(struct record *record)
 		return 0;
 	if (verifier->options.mixed && is_other_contract(record->value)) {
 		record->tally[TALLY_OTHERS]++;
+		if (verifier->options.segment)
+			record->tally[TALLY_CONTENT] += table_hash(json_spelling(record->value));
 		return 0;
 	}
 
@@ -81,6 +83,7 @@ follow_link(struct note *note)
 
 	memcpy(&event, span_cut(&message, sizeof event).at, sizeof event);
 	verifier->summary.signed_events += event.is_signed;
+	verifier->summary.content += fingerprint_of(&event.hash);
 	chains_add(&verifier->chains, &event, message, place);
 	if (event.signature_fault != NULL)
 		chains_report(&verifier->chains, event.signature_fault, place, message);
@@ -97,6 +100,7 @@ end_file(void *context, const char *file, const uint64_t *tally, struct fault *f
 
 	(void)file, (void)fault;
 	verifier->summary.others += tally[TALLY_OTHERS];
+	verifier->summary.content += tally[TALLY_CONTENT];
 	verifier->earlier_lines += tally[STREAM_TALLY_LINES];
 	if (verifier->options.excerpts) {
 		ends_check_excerpt(&verifier->chains);
@@ -125,7 +129,8 @@ verifier_finish(struct verifier *verifier)
 	struct chains *chains = &verifier->chains;
 	struct ledger_summary *summary = &verifier->summary;
 
-	ends_check_ledger(chains);
+	if (!verifier->options.segment)
+		ends_check_ledger(chains);
 	summary->events = chains->events;
 	summary->faults = chains->faults;
 	summary->heads.at = verifier->heads = xcalloc(chains->count + 1, sizeof *verifier->heads);
@@ -133,6 +138,12 @@ verifier_finish(struct verifier *verifier)
 		if (!chains->at[i].joined)
 			verifier->heads[summary->heads.count++] = chains->at[i].head;
 	return *summary;
+}
+
+struct chains *
+verifier_chains(struct verifier *verifier)
+{
+	return &verifier->chains;
 }
 
 void

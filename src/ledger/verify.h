@@ -47,12 +47,16 @@ struct verify_options {
 	 * sides of it are of one run, or of one sink in a file that does not interleave chains.
 	 */
 	bool excerpts;
+
+	/* The input is one piece of a ledger: any chain may continue an event outside it. */
+	bool segment;
 };
 
 struct ledger_summary {
 	uint64_t events, signed_events;
 	uint64_t others;     /* records that mixed let stand */
 	uint64_t faults;     /* findings of this verifier: the ledger holds where there are none */
+	uint64_t content;    /* of a segment: a fingerprint of its records, and 0 for none */
 	struct hashes heads; /* each chain's last hash, oldest chain first; none for excerpts */
 };
 
@@ -68,6 +72,9 @@ struct stage verifier_stage(struct verifier *verifier);
  * verifier_free.
  */
 struct ledger_summary verifier_finish(struct verifier *verifier);
+
+/* What it has followed, for segments to be written from and stitched into. */
+struct chains *verifier_chains(struct verifier *verifier);
 
 void verifier_free(struct verifier *verifier);
 
