@@ -53,6 +53,7 @@ READERS = [
     Job("gate-chain append ledger", "events", part=10, stdin_only=True),
     VERIFY,
     Job("gate-chain verify --keys @keys", "signed-events", part=200),
+    Job("gate-chain verify --segment", "sealed-events"),
     Job("gate-chain head", "sealed-events"),
     Job("gate-chain checkpoint --key @log-key --origin bench", "sealed-events"),
     Job("gate-chain prove --line 1 --checkpoint @checkpoint", "sealed-events"),
@@ -73,6 +74,7 @@ READERS = [
 OTHERS = [
     HASH_FILES,
     Job("gate-chain check-proof --checkpoint-key @log-pem @proof @input", "sealed-events"),
+    Job("gate-chain stitch --segments 1 @segment", "sealed-events"),
     Job("gate-sign keygen new", "events"),
     Job("gate-sign check --keys @keys --subject @schema @envelope", "results"),
     Job("gate-controls list", "events"),
