@@ -29,7 +29,7 @@ stitch_all(struct stitcher *stitcher, struct ledger_check *check)
 static void
 say_what_pieces_hide(const struct stitcher *stitcher, const struct ledger_summary *summary)
 {
-	if (stitcher->count > 1)
+	if (stitcher->count > 1 && !stitcher->in_order)
 		say("not proven: the order in which the %zu pieces are stored", stitcher->count);
 	if (stitcher->empty > 0 && stitcher->chains->options->heads.count == 0)
 		say("not proven: that nothing was lost from %" PRIu64 " empty piece%s",
@@ -49,6 +49,8 @@ stitch_main(int argc, char **argv)
 	    OPTION_FROM(check.from),
 	    OPTION_HEAD(check.heads),
 	    {"segments", "N", "require exactly N segments", .number = &stitcher.expected},
+	    {"in-order", NULL, "the segments come in the order of their pieces",
+	     .flag = &stitcher.in_order},
 	    OPTION_SAVE_HEADS(heads_file),
 	    OPTION_COLLECT(check.findings),
 	    OPTION_ALLOW_EMPTY(check.allow_empty),

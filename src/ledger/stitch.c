@@ -151,15 +151,17 @@ bool
 stitcher_join(struct stitcher *stitcher)
 {
 	size_t *order = xcalloc(stitcher->count + 1, sizeof *order);
-	bool decided = order_pieces(order, stitcher->at, stitcher->count);
+	bool decided = stitcher->in_order || order_pieces(order, stitcher->at, stitcher->count);
 
 	if (stitcher->expected > 0 && stitcher->lines != (uint64_t)stitcher->expected)
 		report(stitcher, "gate.chain.segment-count", (struct place){0},
 		       "%" PRIu64 " segment%s came, and --segments says %ld", stitcher->lines,
 		       plural(stitcher->lines), stitcher->expected);
-	for (size_t i = 0; decided && i < stitcher->count; i++)
-		chains_add_piece(stitcher->chains, stitcher->at[order[i]].parts,
-		                 stitcher->at[order[i]].part_count);
+	for (size_t i = 0; decided && i < stitcher->count; i++) {
+		const struct segment *piece = &stitcher->at[stitcher->in_order ? i : order[i]];
+
+		chains_add_piece(stitcher->chains, piece->parts, piece->part_count);
+	}
 	free(order);
 	return decided;
 }

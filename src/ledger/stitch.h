@@ -8,9 +8,10 @@
 
 #include "ledger/segment.h"
 
-/* Zero it, and set expected. */
+/* Zero it, and set expected and in_order. */
 struct stitcher {
 	long expected; /* how many segments there must be, or 0 */
+	bool in_order; /* the segments come as their pieces are stored, so no order is sought */
 
 	uint64_t lines; /* malformed and repeated ones too */
 	uint64_t events, signed_events, others;
