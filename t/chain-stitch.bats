@@ -17,7 +17,7 @@ segments() {
 breaks() {
 	run -1 --separate-stderr gate-chain stitch "${@:2}"
 	echo "$output"
-	[ "$(sed 's/.*"gate\.chain\.\([a-z-]*\)".*/\1/' <<<"$output" | paste -sd ' ' -)" = "$1" ]
+	[ "$(grep -o 'gate\.chain\.[a-z-]*' <<<"$output" | cut -d . -f 3 | paste -sd ' ' -)" = "$1" ]
 }
 
 # runs RUN...: one chain, with an event in each of these runs.
@@ -98,7 +98,8 @@ runs() {
 @test "a segment that lacks any member, or is something else, is malformed" {
 	ledger a 3 >l
 	segments l 1,3 >s
-	for key in $(grep -o '"[a-z_]*":' s | sort -u); do
+	mapfile -t keys < <(grep -o '"[a-z_]*":' s | sort -u)
+	for key in "${keys[@]}"; do
 		breaks segment-malformed --segments 1 <(sed "s/$key/\"x\":/" s)
 	done
 	for edit in 's/.$//' 's/v1/v2/' 's/"faults":0/"faults":1/' 's/"events":3/"events":0/' \
