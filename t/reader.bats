@@ -191,3 +191,21 @@ while piece := sys.stdin.buffer.read(int(sys.argv[1])):
 	yes 'a line of a log and no event' | head -n 10000 >log
 	[ "$(gate-chain verify log | grep -c gate.chain.torn)" = "$(trickle 9000 <log | gate-chain verify | grep -c gate.chain.torn)" ]
 }
+
+@test "a long array is one value to gate-canon and gate-hash, though it comes in parts" {
+	records 20000 >lines
+	{ echo '[{"b":1,"a":2}] ['; sed 's/$/,/' lines; echo '1.0 ] [{}]'; } >in
+	{ echo '[{"a":2,"b":1}]'; gate-canon lines | sed '1s/^/[/' | tr '\n' ,; printf '1]\n[{}]\n'; } >expected
+	gate-canon -j 3 in | cmp - expected
+	dd bs=997 <in 2>/dev/null | gate-canon | cmp - expected
+	while read -r form; do printf %s "$form" | gate-hash --files; done <expected >hashes
+	gate-hash -j 3 in | cmp - hashes
+	sed '$s/.*/{"a":1,"a":1}]/' in >twice
+	run -2 --separate-stderr gate-hash twice
+	[[ ${#lines[@]} == 1 && $stderr == "gate-hash: twice:20002:8: two equal keys"* ]]
+	head -n -1 in >short
+	run -2 gate-hash short
+	sed "\$s/.*/$(printf '[%.0s' {1..512})$(printf ']%.0s' {1..513})/" in >deep
+	run -2 gate-hash deep
+	[[ $output == *"512 levels"* ]]
+}

@@ -18,7 +18,8 @@ write_value(struct record *record)
 
 	if (record_canon(record->out, record, record->value, &job->form) < 0)
 		return -1;
-	buf_char(record->out, '\n');
+	if (ends_value(record->element))
+		buf_char(record->out, '\n');
 	return 0;
 }
 
@@ -84,6 +85,7 @@ main(int argc, char **argv)
 	stream.translate = job.form.yaml ? yaml_to_json : NULL;
 	if (check && job.form.yaml)
 		usage_error("--check reads JSON: YAML has no canonical form of its own");
+	stream.shape = check ? STREAM_VALUES : STREAM_PARTS;
 	if (check)
 		stream.stages[0] = (struct stage){.context = &job,
 		                                  .scratch_size = sizeof(struct buf),

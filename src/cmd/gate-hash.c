@@ -8,6 +8,7 @@ struct job {
 	struct canon_options form;
 	const char *of, *into;
 	struct json_path of_path, into_path;
+	struct hasher array; /* of an array that comes in parts */
 };
 
 static int
@@ -30,6 +31,7 @@ write_into(struct record *record, const struct digest *digest)
 	                 job->into, json_type_name(obstacle));
 }
 
+/* The note is where the record stands in an array, and then its output or its part of the form. */
 static int
 hash_value(struct record *record)
 {
@@ -39,6 +41,9 @@ hash_value(struct record *record)
 
 	if (value == NULL)
 		return fault_set(record->fault, "the record has no %s", job->of);
+	buf_char(record->out, (char)record->element);
+	if (record->element != 0)
+		return record_canon(record->out, record, value, &job->form);
 	form->len = 0;
 	if (record_canon(form, record, value, &job->form) < 0)
 		return -1;
@@ -53,19 +58,44 @@ hash_value(struct record *record)
 }
 
 static void
+write_digest(struct digest digest)
+{
+	struct buf line = {0};
+
+	digest_write(&line, &digest);
+	buf_char(&line, '\n');
+	output(buf_view(&line));
+	buf_free(&line);
+}
+
+static int
+write_hash(struct note *note)
+{
+	struct job *job = note->context;
+	unsigned element = (unsigned char)*span_cut(&note->bytes, 1).at;
+
+	if (element == 0) {
+		output(note->bytes);
+		return 0;
+	}
+	if (element & FIRST_ELEMENT)
+		hasher_begin(&job->array);
+	hasher_add(&job->array, note->bytes);
+	if (ends_value(element))
+		write_digest(hasher_end(&job->array));
+	return 0;
+}
+
+static void
 hash_file(const char *name)
 {
 	struct digest digest;
 	struct fault fault;
-	struct buf line = {0};
 
 	if (digest_file(&digest, name, &fault) < 0)
 		fault_die(&fault);
-	digest_write(&line, &digest);
-	buf_char(&line, '\n');
-	output(buf_view(&line));
+	write_digest(digest);
 	output_flush();
-	buf_free(&line);
 }
 
 static void
@@ -83,7 +113,9 @@ main(int argc, char **argv)
 	struct stream stream = {.stages = {{.context = &job,
 	                                    .scratch_size = sizeof(struct buf),
 	                                    .scratch_free = scratch_buf_free,
-	                                    .each = hash_value}}};
+	                                    .each = hash_value,
+	                                    .take = write_hash}},
+	                        .shape = STREAM_PARTS};
 	bool files = false;
 	const struct option options[] = {
 	    OPTIONS_CANON(job.form),

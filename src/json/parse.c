@@ -393,7 +393,7 @@ json_parser_next(struct json_parser *parser, struct fault *fault)
 	parser->fault = fault;
 	parser->node_count = parser->key_count = parser->unescaped_keys.len = 0;
 
-	const char *end = parse_value(parser, start, add_node(parser), 0);
+	const char *end = parse_value(parser, start, add_node(parser), parser->depth);
 	if (end != NULL && runs_on(parser, end))
 		end = expected(parser, end, "the end of the value");
 	if (parser->valid_end < parser->end &&

@@ -20,6 +20,7 @@ struct json_parser {
 	const char *text, *end;
 	const char *at;       /* the next byte to read; the caller may move it between values */
 	uint64_t newlines;    /* passed so far in white space; the caller may reset it */
+	int depth;            /* how many containers the caller has the next value in */
 	const char *error_at; /* where the last failure was found */
 
 	const char *valid_end; /* the text is UTF-8 from at up to here */

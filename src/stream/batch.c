@@ -16,6 +16,7 @@ struct pass {
 	const struct chunk *chunk;
 	struct json_parser *parser;
 	struct batch *batch;
+	enum stream_shape shape;
 	struct record records[STREAM_MAX_STAGES]; /* one a stage, mostly filled in beforehand */
 };
 
@@ -146,14 +147,38 @@ read_value(struct pass *pass, bool may_resume)
 	return may_resume && skip_line(pass, start, line) == 0 ? 0 : syntax_error(pass);
 }
 
+/* An element of an array that is one value, so its level counts, and its place is told. */
+static int
+read_part(struct pass *pass, bool first)
+{
+	struct json_parser *parser = pass->parser;
+	uint64_t line = pass->chunk->line + parser->newlines;
+
+	parser->depth = 1;
+	const struct json *value = json_parser_next(parser, &pass->batch->fault);
+	const char *next = parser->at;
+
+	parser->depth = 0;
+	if (value == NULL)
+		return syntax_error(pass);
+	while (json_is_space(*next))
+		next++;
+	pass->records[0].element =
+	    ELEMENT | (first ? FIRST_ELEMENT : 0U) | (*next == ']' ? LAST_ELEMENT : 0U);
+	int status = run_stages(pass, value, line, SPAN(""));
+	pass->records[0].element = 0;
+	return status;
+}
+
 /* Read the elements of a top-level array, from before one of them to its end or the chunk's. */
 static int
-read_elements(struct pass *pass)
+read_elements(struct pass *pass, bool first)
 {
 	struct json_parser *parser = pass->parser;
 
-	while (json_parser_more(parser) || !pass->chunk->ends_in_array) {
-		if (read_value(pass, false) < 0)
+	for (; json_parser_more(parser) || !pass->chunk->ends_in_array; first = false) {
+		if ((pass->shape == STREAM_PARTS ? read_part(pass, first)
+		                                 : read_value(pass, false)) < 0)
 			return -1;
 		const char *element_end = parser->at;
 
@@ -180,14 +205,33 @@ opens_records(const char *at)
 	return *at == '{' || *at == ']';
 }
 
-static int
-read_chunk(struct pass *pass, enum stream_shape shape)
+/* Whether the value at hand is an array to be read an element at a time. */
+static bool
+comes_apart(const struct pass *pass)
 {
 	struct json_parser *parser = pass->parser;
-	int status = pass->chunk->starts_in_array ? read_elements(pass) : 0;
+	const char *start = parser->at;
+	uint64_t newlines = parser->newlines;
+
+	if (pass->shape == STREAM_VALUES || !opens_records(start))
+		return false;
+	if (pass->shape == STREAM_RECORDS || !pass->chunk->ends_in_array)
+		return pass->shape == STREAM_RECORDS;
+	/* Only the chunk's last array was cut, and that one does not parse whole. */
+	bool cut = json_parser_next(parser, &pass->batch->fault) == NULL;
+	parser->at = start;
+	parser->newlines = newlines;
+	return cut;
+}
+
+static int
+read_chunk(struct pass *pass)
+{
+	struct json_parser *parser = pass->parser;
+	int status = pass->chunk->starts_in_array ? read_elements(pass, false) : 0;
 
 	while (status == 0 && json_parser_more(parser)) {
-		if (shape == STREAM_VALUES || !opens_records(parser->at)) {
+		if (!comes_apart(pass)) {
 			status = read_value(pass, pass->stages[0].unparsed != NULL);
 			continue;
 		}
@@ -196,7 +240,7 @@ read_chunk(struct pass *pass, enum stream_shape shape)
 		if (*parser->at == ']')
 			parser->at++;
 		else
-			status = read_elements(pass);
+			status = read_elements(pass, true);
 	}
 	return status;
 }
@@ -216,8 +260,8 @@ batch_fill(struct batch *batch, struct workbench *bench)
 {
 	const struct stream *stream = bench->stream;
 	const struct chunk *chunk = &bench->chunk;
-	struct pass pass = {stream->stages, count_stages(stream), chunk, &bench->parser, batch,
-	                    {{0}}};
+	struct pass pass = {stream->stages, count_stages(stream), chunk, &bench->parser,
+	                    batch,          stream->shape,        {{0}}};
 
 	*batch = (struct batch){.out = batch->out,
 	                        .file = chunk->file,
@@ -238,7 +282,7 @@ batch_fill(struct batch *batch, struct workbench *bench)
 		                                  .chunk = chunk};
 	}
 	json_parser_begin(&bench->parser, chunk->text);
-	batch->failed = read_chunk(&pass, stream->shape) < 0;
+	batch->failed = read_chunk(&pass) < 0;
 	for (size_t i = 0; i < pass.stage_count; i++) {
 		batch->tallies.of[i][STREAM_TALLY_LINES] = count_lines(chunk, &bench->parser);
 		batch->pinned |= pass.records[i].pinned;

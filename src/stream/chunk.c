@@ -79,7 +79,8 @@ begin_file(struct chunker *chunker)
 	chunker->files_begun++;
 	chunker->at_file_start = true;
 	chunker->place = (struct fault){.file = file, .line = 1, .column = 1};
-	chunker->frame = (struct frame){.splits_arrays = chunker->stream->shape == STREAM_RECORDS,
+	chunker->frame = (struct frame){.splits_arrays = chunker->stream->shape != STREAM_VALUES,
+	                                .only_long = chunker->stream->shape == STREAM_PARTS,
 	                                .resumes = chunker->stream->stages[0].unparsed != NULL};
 }
 
@@ -100,6 +101,18 @@ read_chunk(struct chunker *chunker, struct chunk *chunk)
 		chunker->reading = false;
 	}
 	return cut;
+}
+
+/* An array in parts is still one value, and has a value's limit. */
+static void
+limit_array(struct chunker *chunker, struct chunk *chunk)
+{
+	chunker->array_bytes = chunk->ends_in_array ? chunker->array_bytes + chunk->text.len : 0;
+	if (chunker->frame.only_long && chunker->array_bytes > JSON_MAX_BYTES && !chunk->failed) {
+		chunk->fault = (struct fault){.file = chunk->file, .line = chunk->line};
+		fault_set(&chunk->fault, JSON_TOO_LARGE);
+		chunk->failed = true;
+	}
 }
 
 bool
@@ -131,6 +144,7 @@ chunk_next(struct chunker *chunker, struct chunk *chunk)
 	chunker->at_file_start = false;
 	chunker->flowing = !chunk->stalled && !chunk->ends_file;
 	chunk->ends_in_array = chunker->frame.cut_in_array && !chunk->ends_file;
+	limit_array(chunker, chunk);
 	if (!chunk->ends_file)
 		fault_advance(&chunker->place, chunk->text);
 	chunker->finished = chunk->failed || (chunk->ends_file &&

@@ -34,6 +34,7 @@ struct chunker {
 	bool flowing; /* the last chunk was of this file, and not stalled */
 	struct input input;
 	struct frame frame;
+	size_t array_bytes; /* of an array that is being read in parts */
 	struct buf rest;    /* what followed the last cut */
 	struct fault place; /* where that starts */
 };

@@ -82,7 +82,8 @@ follow(struct frame *frame, struct span before, bool within_line)
 		frame->in_array = c == '{';
 	}
 	if (c == ',')
-		return frame->depth == 1 && frame->in_array;
+		return frame->depth == 1 && frame->in_array &&
+		       (!frame->only_long || frame->cut_in_array || before.len > LONG_LINE_BYTES);
 	if (c == '{' || c == '[') {
 		frame->array_opened = frame->depth++ == 0 && c == '[' && frame->splits_arrays &&
 		                      (!frame->resumes || starts_line(before, frame->cut_before));

@@ -10,6 +10,7 @@
 /* Zero it at the start of each file, and set splits_arrays and resumes. */
 struct frame {
 	bool splits_arrays; /* also cut between the records of a top-level array */
+	bool only_long;     /* but only where it is long */
 	bool cut_in_array;  /* the last cut was such a one */
 	bool resumes;       /* the reader skips malformed lines, so those must reach it whole */
 	bool cut_before;    /* text no longer starts the file */

@@ -24,8 +24,12 @@ enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 9 };
 /* The last tally is the loop's own: it tells file_end how many lines the file has. */
 enum { STREAM_TALLY_LINES = STREAM_TALLIES - 1 };
 
+/* Under STREAM_PARTS, where an element stands in its array; 0 for a whole value. */
+enum element { ELEMENT = 1, FIRST_ELEMENT = 2, LAST_ELEMENT = 4 };
+
 struct record {
 	const struct json *value;
+	unsigned element;
 	const char *file; /* as named, and "-" for standard input; lasts as long as the arguments */
 	uint64_t line;    /* where the value starts */
 	struct buf *out;  /* add to it, and leave alone what it holds already */
@@ -87,6 +91,7 @@ struct stage {
 enum stream_shape {
 	STREAM_VALUES,  /* each top-level value is one item */
 	STREAM_RECORDS, /* a top-level array stands for its elements */
+	STREAM_PARTS,   /* as values, but a long array of objects comes an element at a time */
 };
 
 struct stream {
