@@ -116,6 +116,7 @@ objects() {
 		read -ra words <<<"$arguments"
 		run -1 gate-reduce "${words[@]}" </dev/null
 		reason=${lines[1]#reason: }
+		reason=${reason%% "(--allow-empty"*} # advice that only gate-reduce can give
 		run -1 --separate-stderr attest "${words[@]}" </dev/null
 		[ "$output" = "" ]
 		[ "${stderr_lines[0]}" = "gate-sign: the verdict is FAIL: $reason" ]

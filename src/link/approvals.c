@@ -55,11 +55,12 @@ static enum permission
 permission_from(const struct join *join, const struct fact *approval, int64_t expires,
                 const struct fact *decision)
 {
-	const struct fact *response = closing_response(join, call_of(join, decision));
+	int64_t given = approval->time;
 
 	if (sort_of(join, approval).outcome != WAS_ALLOWED)
 		return WITHHELD;
-	if (response != NULL && approval->time > response->time)
+	const struct fact *response = closing_response(join, call_of(join, decision));
+	if (response != NULL && given > response->time)
 		return TOO_LATE;
 	return expires < opening_record(join, decision)->time ? EXPIRED : GRANTED;
 }
