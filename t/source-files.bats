@@ -240,3 +240,16 @@ refused() {
 		table -- *."$form" | cut -f 3,4 | sort | diff - kinds
 	done
 }
+
+@test "a number in quotes, an old envelope or a second decision hides no refusal" {
+	decisions='{"key":"decision","value":{"stringValue":"accept"}},{"key":"decision","value":{"stringValue":"reject"}}'
+	record='{"eventName":"tool_decision","attributes":[{"key":"decision","value":{"stringValue":"reject"}}]}'
+	gate-normalize >out <<-END
+		{"auditID":"a","stage":"ResponseComplete","verb":"get","responseStatus":{"code":"403"}}
+		{"class_uid":4001,"severity_id":1,"metadata":{},"action_id":"2"}
+		{"class_uid":4001,"severity_id":1,"metadata":{},"disposition_id":"2"}
+		{"resourceLogs":[{"instrumentationLibraryLogs":[{"logRecords":[$record]}]}]}
+		{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"eventName":"tool_decision","attributes":[$decisions]}]}]}]}
+	END
+	[ "$(jq -r 'select(.severity == "CRITICAL").source.line' out | xargs)" = "1 2 3 4 5" ]
+}

@@ -13,8 +13,9 @@ recognise:
 
 # Whatever its source: with no one to ask, a personal deny rule is logged as user_reject.
 suspect:
-  not:
-    .attributes[]: {.key: decision, .value.stringValue: accept}
+  - not:
+      .attributes[]: {.key: decision, .value.stringValue: accept}
+  - .attributes[]: {.key: decision, .value.stringValue: {not: accept}}
 
 attributes: otlp
 event: {label: call, id: [.tool_use_id]}

@@ -11,10 +11,11 @@ recognise:
         .value.stringValue: [codex.tool_decision, codex.sandbox_outcome]
 
 suspect:
-  not:
-    .attributes[]:
-      - {.key: decision, .value.stringValue: {starts: approved}}
-      - {.key: outcome, .value.stringValue: [escalated, timed_out, signal]}
+  - not:
+      .attributes[]:
+        - {.key: decision, .value.stringValue: {starts: approved}}
+        - {.key: outcome, .value.stringValue: [escalated, timed_out, signal]}
+  - .attributes[]: {.key: decision, .value.stringValue: {not: {starts: approved}}}
 
 attributes: otlp
 event: {label: call, id: [.call_id]}

@@ -25,7 +25,7 @@ recognise:
   - {.constraint_name: {type: string}, .event_type: [violation, violation_audited]}
 
 suspect:
-  - .responseStatus.code: [401, 403]
+  - .responseStatus.code: [401, 403, "401", "403"]
   - .responseStatus.message: &refusal
       type: string
       contains: [denied the request, denied request, violates PodSecurity, failed calling webhook]
@@ -94,7 +94,7 @@ map: |
 
   def authorisation:
     .annotations["authorization.k8s.io/decision"] as $decision
-    | if .responseStatus.code | . == 401 or . == 403 then response | denied("k8s/authorization")
+    | if .responseStatus.code | IN(401, 403, "401", "403") then response | denied("k8s/authorization")
       elif $decision == "allow" then empty
       elif $decision or .annotations["authorization.k8s.io/reason"] == "internal error" then
         {class: "UNDECIDED", policy: "k8s/authorization", message: ("no decision on " + request)}

@@ -16,9 +16,10 @@ recognise:
 
 suspect:
   # A control refused, or failed.
-  - .action_id: 2
+  - .action_id: [2, "2"]
   - .action: Denied
   - .disposition_id: {type: number, not: 1, any: [2, 3, 4, 5, 6, 21, 24, 25, 26, 27]}
+  - .disposition_id: ["2", "3", "4", "5", "6", "21", "24", "25", "26", "27"]
   - .disposition:
       type: string
       not: Allowed
@@ -92,7 +93,7 @@ map: |
     def otherwise:
       if (.class_uid > 2000 and .class_uid < 3000) or .category_uid == 2 or .is_alert == true
       then "alert" else "SUSPECTED" end;
-    if .action_id == 2 then "DENIED"
+    if .action_id == 2 or .action_id == "2" then "DENIED"
     elif .action and (.action | tostring | ascii_downcase) == "denied" then "DENIED"
     elif .disposition_id or .disposition then disposition // otherwise
     else otherwise end;

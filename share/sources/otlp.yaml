@@ -3,6 +3,13 @@ summary: OTLP/JSON, as the OpenTelemetry collector's file exporter writes it
 
 # Only an envelope, and tried last: other sources take the log records that they know.
 envelopes:
+  # What older collectors call scopeLogs.
+  - when:
+      .resourceLogs[].instrumentationLibraryLogs: {exists: true}
+      not: {".resourceLogs[].scopeLogs": {exists: true}}
+    records: .resourceLogs[].instrumentationLibraryLogs[].logRecords[]
+    as: otlp-log
+
   - when: {.resourceLogs: {type: array}}
     records: .resourceLogs[].scopeLogs[].logRecords[]
     as: otlp-log
