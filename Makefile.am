@@ -16,7 +16,7 @@ check_PROGRAMS =
 dist_bin_SCRIPTS =
 dist_man_MANS =
 bats_tests =
-EXTRA_DIST = $(bats_tests) CHANGELOG.md HACKING.md LICENSE README.md bootstrap
+EXTRA_DIST = $(bats_tests) CHANGELOG.md HACKING.md LICENSE README.md SECURITY.md bootstrap
 CLEANFILES =
 
 include src/base/Makemodule.am
@@ -43,6 +43,7 @@ include src/examine/Makemodule.am
 include src/controls/Makemodule.am
 include src/report/Makemodule.am
 include share/Makemodule.am
+include share/completions/Makemodule.am
 include t/Makemodule.am
 
 # The sh commands look for the filters beside themselves, out of tree too.

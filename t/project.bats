@@ -75,3 +75,16 @@ fake() {
 	run -2 env PATH="$PWD/path" "$TOP/bootstrap" check
 	[[ $output == *"will run:"* && $output != *sudo* ]]
 }
+
+@test "each folder of src is in HACKING.md's table, and includes only those above it" {
+	cd "$TOP"
+	sed -n 's,^| `src/\([a-z]*\)/` .*,\1,p' HACKING.md >"$BATS_TEST_TMPDIR/order"
+	for path in src/*/; do
+		folder=$(basename "$path")
+		echo "$folder"
+		grep -qx "$folder" "$BATS_TEST_TMPDIR/order"
+		allowed=$(sed "/^$folder\$/q" "$BATS_TEST_TMPDIR/order" | paste -sd '|' -)
+		includes=$(grep -rhI '^#include "[a-z]*/' "$path")
+		run -1 grep -Ev "\"($allowed)/" <<<"$includes"
+	done
+}
