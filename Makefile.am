@@ -45,6 +45,7 @@ include src/report/Makemodule.am
 include share/Makemodule.am
 include share/completions/Makemodule.am
 include t/Makemodule.am
+include t/fuzz/Makemodule.am
 
 # The sh commands look for the filters beside themselves, out of tree too.
 all-local: $(dist_bin_SCRIPTS)
