@@ -16,7 +16,9 @@ check_PROGRAMS =
 dist_bin_SCRIPTS =
 dist_man_MANS =
 bats_tests =
-EXTRA_DIST = $(bats_tests) CHANGELOG.md HACKING.md LICENSE README.md SECURITY.md bootstrap
+EXTRA_DIST = $(bats_tests) CHANGELOG.md HACKING.md LICENSE README.md SECURITY.md bootstrap \
+	.clang-format .clang-tidy \
+	debian/changelog debian/control debian/copyright debian/rules debian/source/format
 CLEANFILES =
 
 include src/base/Makemodule.am
@@ -55,3 +57,10 @@ all-local: $(dist_bin_SCRIPTS)
 
 clean-local:
 	test . -ef $(srcdir) || rm -f $(dist_bin_SCRIPTS)
+
+# A folder in EXTRA_DIST is copied whole, with whatever Python has left in it.
+dist-hook:
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
+
+installcheck-local:
+	PATH='$(DESTDIR)$(bindir)':$$PATH $(srcdir)/examples/agent-gate-replay/replay
