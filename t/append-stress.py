@@ -50,9 +50,10 @@ def kills(seed, wanted):
 
     def writer(number):
         chance = random.Random(f"{seed}/{number}")
-        lifetime = 0.02
+        lifetime, acknowledged = 0.02, False
         for turn in itertools.count():
-            if len(killed) >= wanted:
+            # On a slow machine the first turns are all killed, which would prove nothing.
+            if len(killed) >= wanted and acknowledged:
                 return
             job, count = f"{number}/{turn}", chance.randint(1, 12)
             text = records(job, count, chance.choice([0, 0, 900, 70000]))
@@ -69,6 +70,8 @@ def kills(seed, wanted):
             lifetime *= 1.2 if child.returncode else 1 / 1.2
             if child.returncode:
                 killed.append(job)
+            else:
+                acknowledged = True
 
     with ThreadPoolExecutor(WRITERS) as pool:
         list(pool.map(writer, range(WRITERS)))
