@@ -29,6 +29,22 @@ struct table {
 /* A quick hash of any bytes, for choosing a slot. It is no digest. */
 uint64_t table_hash(struct span bytes);
 
+/* A quicker one, of just their length and ends, for a cache: take a slot from its high bits. */
+static inline uint64_t
+table_hash_ends(struct span bytes)
+{
+	uint64_t head = 0, tail = 0;
+
+	if (bytes.len >= sizeof head) {
+		memcpy(&head, bytes.at, sizeof head);
+		memcpy(&tail, bytes.at + bytes.len - sizeof tail, sizeof tail);
+	} else {
+		for (size_t i = 0; i < bytes.len; i++)
+			head = head << 8 | (unsigned char)bytes.at[i];
+	}
+	return (head + tail * 31 + bytes.len) * 0x9e3779b97f4a7c15U;
+}
+
 /* The entry with this key, or NULL. */
 void *table_find(const struct table *table, const void *key);
 

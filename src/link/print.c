@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/table.h"
 #include "digest/digest.h"
 #include "link/print.h"
 
@@ -34,18 +35,9 @@ hash_salted(uint8_t role, struct span text)
 struct print
 print_of(struct print_cache *cache, uint8_t role, struct span text)
 {
-	uint64_t head = 0, tail = 0;
-
 	if (text.len > PRINT_CACHE_TEXT)
 		return hash_salted(role, text);
-	if (text.len >= sizeof tail) {
-		memcpy(&head, text.at, sizeof head);
-		memcpy(&tail, text.at + text.len - sizeof tail, sizeof tail);
-	} else {
-		for (size_t i = 0; i < text.len; i++)
-			tail = tail << 8 | (unsigned char)text.at[i];
-	}
-	uint64_t mixed = (head * 3 + tail + role) * 0x9e3779b97f4a7c15U;
+	uint64_t mixed = table_hash_ends(text) + ((uint64_t)role << (64 - PRINT_CACHE_BITS));
 	struct cached_print *cached = &cache->recent[mixed >> (64 - PRINT_CACHE_BITS)];
 
 	if (cached->role != role || !span_equal((struct span){cached->text, cached->len}, text)) {

@@ -1,4 +1,5 @@
 #include "query/value.h"
+#include "base/table.h"
 #include "base/text.h"
 
 enum { RECENT_BITS = 10, KEY_BYTES = 64, WORD_BYTES = 20, EXCERPT_BYTES = 120 };
@@ -11,28 +12,13 @@ struct recent {
 
 static struct recent recent_keys[1 << RECENT_BITS], recent_words[1 << RECENT_BITS];
 
-static size_t
-slot_of(struct span text)
-{
-	uint64_t head = 0, tail = 0;
-
-	if (text.len >= sizeof head) {
-		memcpy(&head, text.at, sizeof head);
-		memcpy(&tail, text.at + text.len - sizeof tail, sizeof tail);
-	} else {
-		for (size_t i = 0; i < text.len; i++)
-			head = head << 8 | (unsigned char)text.at[i];
-	}
-	return (size_t)((head + tail * 31 + text.len) * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS));
-}
-
 static jv
 string_of(struct span text, struct recent *recent, size_t longest)
 {
 	if (text.len > longest)
 		return jv_string_sized(text.at, (int)text.len);
 
-	struct recent *slot = &recent[slot_of(text)];
+	struct recent *slot = &recent[table_hash_ends(text) >> (64 - RECENT_BITS)];
 	if (slot->text.at == NULL || !span_equal(slot->text, text)) {
 		if (slot->text.at != NULL)
 			jv_free(slot->string);
