@@ -28,14 +28,14 @@ offer(struct record *record)
 		return -1;
 	if (job->run != NULL && !json_is(json_get(record->value, "run_id"), job->run))
 		return 0;
-	if (job->query != NULL)
-		record_pin(record);
 	if (job->narrowed) {
 		struct buf *part = record->scratch;
 
 		part->len = 0;
 		reach_write(part, buf_view(&job->names), record->value);
-		buf_pack(record->out, buf_view(part));
+		record_ask(record, buf_view(part));
+	} else if (job->query != NULL) {
+		record_ask(record, json_spelling(record->value));
 	}
 	buf_span(record->out, json_spelling(record->value));
 	buf_char(record->out, '\n');
@@ -43,22 +43,35 @@ offer(struct record *record)
 	return 0;
 }
 
+/* The answer is a byte where the condition holds, and else empty. */
 static int
-judge(struct note *note)
+judge(struct note *question, struct buf *out)
 {
-	struct job *job = note->context;
+	struct job *job = question->context;
 	struct fault *inner = &job->inner;
-	struct span input = job->narrowed ? span_unpack(&note->bytes) : note->bytes;
-	const struct json *value = json_parse(&job->parser, input, inner);
+	const struct json *value = json_parse(&job->parser, question->bytes, inner);
 
-	inner->file = note->file;
-	inner->line = note->line;
+	inner->file = question->file;
+	inner->line = question->line;
 
 	enum query_answer answer =
 	    value != NULL ? query_holds(job->query, value, inner) : QUERY_FAILED;
 	if (answer == QUERY_FAILED)
-		return fault_set(note->fault, "the condition failed: %s", inner->cause);
-	if (answer == QUERY_TRUE) {
+		return fault_set(question->fault, "the condition failed: %s", inner->cause);
+	if (answer == QUERY_TRUE)
+		buf_char(out, 1);
+	return 0;
+}
+
+static int
+pass_on(struct note *note)
+{
+	struct job *job = note->context;
+	struct span holds;
+
+	if (note_answer(note, &holds) < 0)
+		return -1;
+	if (holds.len > 0) {
 		output(note->bytes);
 		job->selected = true;
 	}
@@ -146,7 +159,8 @@ main(int argc, char **argv)
 		if (job.query == NULL)
 			refuse_condition(&job, is_operand, &fault);
 		job.narrowed = reach_find(&job.names, span_of(job.condition));
-		stream.stages[0].take = judge;
+		stream.stages[0].answer = judge;
+		stream.stages[0].take = pass_on;
 	}
 	stream_run_or_die(&stream);
 	query_free(job.query);

@@ -1,4 +1,4 @@
-/* Running the sources' jq mappings. Use it on the first thread only. */
+/* Running the sources' jq mappings. While a stream runs, only a stage's answer may. */
 #ifndef EVENTS_MAPPER_H
 #define EVENTS_MAPPER_H
 

@@ -5,18 +5,27 @@
 #include "gate/severity.h"
 
 static int
+answer(struct note *question, struct buf *out)
+{
+	struct normalizer *normalizer = question->context;
+
+	return suspect_map(&normalizer->mapper, question, out);
+}
+
+static int
 take(struct note *note)
 {
 	struct normalizer *normalizer = note->context;
 
 	while (note->bytes.len > 0) {
 		struct report report = report_unpack(note);
+		struct note mapped = *note;
 
 		if (report.type == REPORT_STREAM)
 			open_streams_take(&normalizer->streams, note);
 		else if (report.type != REPORT_SUSPECT)
 			tracker_take(&normalizer->tracker, &report, note);
-		else if (suspect_take(&normalizer->mapper, &normalizer->tracker, note) < 0)
+		else if (note_answer(note, &mapped.bytes) < 0 || take(&mapped) < 0)
 			return -1;
 	}
 	return 0;
@@ -78,6 +87,7 @@ normalizer_stage(struct normalizer *normalizer)
 	    .each = read_event,
 	    .unparsed = read_text_line,
 	    .objects_only = true,
+	    .answer = answer,
 	    .take = take,
 	    .file_end = file_end,
 	};

@@ -8,6 +8,7 @@
 
 #include "events/closing.h"
 #include "events/suspect.h"
+#include "events/tracker.h"
 #include "gate/options.h"
 
 struct normalizer {

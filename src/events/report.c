@@ -10,6 +10,7 @@ draft_free(void *scratch)
 	buf_free(&draft->severity);
 	buf_free(&draft->message);
 	buf_free(&draft->word);
+	buf_free(&draft->question);
 }
 
 void
@@ -32,11 +33,17 @@ report_identify_text(struct report *report, const char *sort, struct span id)
 }
 
 void
+report_pack(struct buf *out, const struct report *report)
+{
+	buf_char(out, (char)report->type);
+	buf_char(out, (char)report->id_count);
+	buf_add(out, report->ids, report->id_count * sizeof *report->ids);
+}
+
+void
 report_send(struct record *record, const struct report *report)
 {
-	buf_char(record->out, (char)report->type);
-	buf_char(record->out, (char)report->id_count);
-	buf_add(record->out, report->ids, report->id_count * sizeof *report->ids);
+	report_pack(record->out, report);
 }
 
 struct report

@@ -20,7 +20,7 @@ enum report_type {
 	REPORT_PENDING,   /* a violation, unless another report with its first id settles it */
 	REPORT_SETTLED,   /* settles what is pending by now under any of its ids */
 	REPORT_APPROVED,  /* the same, and what is told of later under its first id */
-	REPORT_SUSPECT,   /* a record for suspect.h follows */
+	REPORT_SUSPECT,   /* the reports are in the answer to a question: see suspect.h */
 	REPORT_STREAM,    /* a step for closing.h follows */
 };
 
@@ -32,7 +32,7 @@ struct report {
 
 /* A thread's working space: the scratch of the normaliser's stage. */
 struct draft {
-	struct buf policy, severity, message, word;
+	struct buf policy, severity, message, word, question;
 };
 
 void draft_free(void *scratch);
@@ -53,7 +53,8 @@ void report_violation(struct record *record, const struct report *report, struct
 /* Send a CRITICAL violation for evidence that cannot be understood, with the draft's message. */
 void report_broken(struct record *record, const char *policy);
 
-/* Take a report off the front of a note. Where it has a finding, that comes next. */
+/* Add a report, and take one off the front of a note. Where it has a finding, that comes next. */
+void report_pack(struct buf *out, const struct report *report);
 struct report report_unpack(struct note *note);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum { MESSAGE_BYTES = 400, EVENT_ID_BYTES = 120 };
 
-/* The note, after the source's number: three packed texts. */
+/* The question, after the source's number: three packed texts. */
 struct suspect {
 	struct span fields;
 	struct span event;    /* the id of the event, or empty */
@@ -44,6 +44,7 @@ suspect_send(struct record *record, const struct sources *sources, const struct 
              struct test_scene *scene, struct json_parser *attributes)
 {
 	struct buf *text = &scene->text, *word = &((struct draft *)record->scratch)->word;
+	struct buf *question = &((struct draft *)record->scratch)->question;
 	const struct event_naming *naming = &source->event;
 
 	if (source->map == NULL ||
@@ -53,24 +54,25 @@ suspect_send(struct record *record, const struct sources *sources, const struct 
 	    source->otlp_attributes ? plain_attributes(record, attributes) : record->value;
 	if (value == NULL)
 		return;
-	record_pin(record);
-	report_send(record, &(struct report){.type = REPORT_SUSPECT});
-	buf_char(record->out, (char)(source - sources->at));
+	question->len = 0;
+	buf_char(question, (char)(source - sources->at));
 	text->len = 0;
 	fields_write(text, source->fields, value);
-	buf_pack(record->out, buf_view(text));
+	buf_pack(question, buf_view(text));
 
 	struct span id = event_id(naming, value, word);
-	buf_pack(record->out, id);
+	buf_pack(question, id);
 	text->len = 0;
 	buf_pack(text, id);
 	for (size_t i = 0; i < naming->with.count; i++)
 		buf_pack(text, label_of(json_path_get(&naming->with.at[i], value), word));
-	buf_pack(record->out, buf_view(text));
+	buf_pack(question, buf_view(text));
+	record_ask(record, buf_view(question));
+	report_send(record, &(struct report){.type = REPORT_SUSPECT});
 }
 
 static void
-report_mapped(struct tracker *tracker, const struct source *source, const struct suspect *suspect,
+report_mapped(struct buf *out, const struct source *source, const struct suspect *suspect,
               struct mapped mapped, const struct note *note, struct buf *text)
 {
 	struct report report = {.type = mapped.provisional ? REPORT_PENDING : REPORT_VIOLATION};
@@ -95,13 +97,27 @@ report_mapped(struct tracker *tracker, const struct source *source, const struct
 		text_excerpt(text, suspect->event, EVENT_ID_BYTES);
 		buf_char(text, ')');
 	}
-	tracker_add(tracker, &report,
-	            &(struct finding){mapped.policy, mapped.severity, buf_view(text), note->file,
-	                              note->line, false});
+	report_pack(out, &report);
+	finding_pack(out, &(struct finding){mapped.policy, mapped.severity, buf_view(text),
+	                                    note->file, note->line, false});
+}
+
+static void
+report_failure(struct buf *out, const struct source *source, const struct note *note,
+               struct buf *text)
+{
+	text->len = 0;
+	buf_printf(text, "the mapping of %s failed on this record: %s", source->name,
+	           note->fault->cause);
+	struct finding finding =
+	    finding_broken("gate.source.mapping-failed", buf_view(text), note->file, note->line);
+
+	report_pack(out, &(struct report){.type = REPORT_VIOLATION});
+	finding_pack(out, &finding);
 }
 
 int
-suspect_take(struct mapper *mapper, struct tracker *tracker, struct note *note)
+suspect_map(struct mapper *mapper, struct note *note, struct buf *out)
 {
 	size_t index = (size_t)*span_cut(&note->bytes, 1).at;
 	const struct source *source = &mapper->sources->at[index];
@@ -116,11 +132,8 @@ suspect_take(struct mapper *mapper, struct tracker *tracker, struct note *note)
 	int status = mapper_run(mapper, index, suspect.fields, &outputs, note->fault);
 
 	while (outputs.len > 0)
-		report_mapped(tracker, source, &suspect, mapped_unpack(&outputs), note,
-		              &mapper->text);
+		report_mapped(out, source, &suspect, mapped_unpack(&outputs), note, &mapper->text);
 	if (status < 0)
-		findings_broken(tracker->findings, "gate.source.mapping-failed", note->file,
-		                note->line, "the mapping of %s failed on this record: %s",
-		                source->name, note->fault->cause);
+		report_failure(out, source, note, &mapper->text);
 	return 0;
 }

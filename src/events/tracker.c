@@ -79,8 +79,8 @@ hold(struct tracker *tracker, const struct digest *id, const struct finding *fin
 	buf_free(&excerpt);
 }
 
-void
-tracker_add(struct tracker *tracker, const struct report *report, const struct finding *finding)
+static void
+add_violation(struct tracker *tracker, const struct report *report, const struct finding *finding)
 {
 	if (report->id_count == 0) {
 		findings_add(tracker->findings, finding);
@@ -99,7 +99,7 @@ tracker_take(struct tracker *tracker, const struct report *report, struct note *
 	if (report->type == REPORT_VIOLATION || report->type == REPORT_PENDING) {
 		struct finding finding = finding_unpack(note);
 
-		tracker_add(tracker, report, &finding);
+		add_violation(tracker, report, &finding);
 		return;
 	}
 	settle(tracker, report);

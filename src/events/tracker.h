@@ -19,10 +19,6 @@ void tracker_begin(struct tracker *tracker, struct findings *findings);
 /* Act on a report that was taken off a note, whose finding comes next if it has one. */
 void tracker_take(struct tracker *tracker, const struct report *report, struct note *note);
 
-/* Act on a violation, or one that is pending. */
-void tracker_add(struct tracker *tracker, const struct report *report,
-                 const struct finding *finding);
-
 /* Report what is still pending, in input order. */
 void tracker_finish(struct tracker *tracker);
 

@@ -1,7 +1,9 @@
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,7 +12,7 @@
 #include "base/text.h"
 #include "query/guard.h"
 
-enum { WATCH_NANOSECONDS = 50 * 1000 * 1000, NAME_BYTES = 1024, SIGNAL_STACK_BYTES = 128 << 10 };
+enum { WATCH_MICROSECONDS = 50 * 1000, NAME_BYTES = 1024, SIGNAL_STACK_BYTES = 128 << 10 };
 
 /* A value of jq's can be this many times as large as its text, and a program may copy it. */
 enum { SPARE_BYTES = 1 << 30, BYTES_PER_INPUT_BYTE = 256 };
@@ -29,9 +31,9 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc 
 static char *fixed_environment[] = {"HOME=/dev/null", "TZ=UTC0", NULL};
 static char **real_environment;
 
-/* The first thread only stores here, and the watcher only looks: a call costs no system call. */
+/* A call only stores here, and a timer's handler looks: a call costs no system call. */
 static struct {
-	_Atomic uint64_t turn; /* odd inside a call */
+	_Atomic uint64_t turn; /* counts the calls */
 	_Atomic(const char *) name, file;
 	_Atomic uint64_t line, input_bytes;
 	_Atomic long seconds;
@@ -113,33 +115,39 @@ usage_now(void)
 }
 
 /* Memory is watched too, since a system that overcommits kills a process and tells it nothing. */
-static void *
-watch(void *unused)
+static void
+on_tick(int number)
 {
-	struct usage began = {0};
+	static struct usage began;
+	static uint64_t watched;
 
-	for (uint64_t watched = 0;;) {
-		nanosleep(&(struct timespec){0, WATCH_NANOSECONDS}, NULL);
+	(void)number;
+	if (!inside)
+		return;
+	struct usage now = usage_now();
 
-		struct usage now = usage_now();
-		long seconds = current.seconds;
-		uint64_t bytes = SPARE_BYTES + current.input_bytes * BYTES_PER_INPUT_BYTE;
-		uint64_t turn = current.turn;
-
-		if (turn != watched || turn % 2 == 0) {
-			watched = turn;
-			began = usage_now();
-		} else if (now.seconds - began.seconds >= (double)seconds) {
-			stop(" ran past its time limit of ", seconds);
-		} else if (now.peak_bytes - began.peak_bytes > bytes) {
-			guard_no_memory(unused);
-		}
+	if (current.turn != watched) {
+		watched = current.turn;
+		began = now;
+	} else if (now.seconds - began.seconds >= (double)current.seconds) {
+		stop(" ran past its time limit of ", current.seconds);
+	} else if (now.peak_bytes - began.peak_bytes >
+	           SPARE_BYTES + current.input_bytes * BYTES_PER_INPUT_BYTE) {
+		guard_no_memory(NULL);
 	}
-	return NULL;
 }
 
 static void
-catch_crashes(void)
+start_timer(void)
+{
+	const struct timeval tick = {0, WATCH_MICROSECONDS};
+
+	if (setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL) < 0)
+		die("cannot start the timer that limits jq programs: %s", strerror(errno));
+}
+
+static void
+catch_signals(void)
 {
 	static char stack[SIGNAL_STACK_BYTES];
 	const struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
@@ -148,7 +156,11 @@ catch_crashes(void)
 
 	if (sigaltstack(NULL, &former) == 0 && former.ss_flags & SS_DISABLE)
 		sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+	sigaction(SIGPROF,
+	          &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART | SA_ONSTACK},
+	          NULL);
 	sigemptyset(&caught);
+	sigaddset(&caught, SIGPROF);
 	for (size_t i = 0; i < COUNT_OF(crashes); i++) {
 		sigaction(crashes[i], &action, &former_actions[i]);
 		sigaddset(&caught, crashes[i]);
@@ -159,13 +171,11 @@ catch_crashes(void)
 static void
 start(void)
 {
-	pthread_t watcher;
-	int error = pthread_create(&watcher, NULL, watch, NULL);
-
-	if (error != 0)
-		die("cannot start the thread that limits jq programs: %s", strerror(error));
-	pthread_detach(watcher);
-	catch_crashes();
+	catch_signals();
+	start_timer();
+	/* A forked process has no timer of its parent's. */
+	if (pthread_atfork(NULL, NULL, start_timer) != 0)
+		die("out of memory");
 	tzset();
 }
 
@@ -189,6 +199,5 @@ void
 guard_leave(void)
 {
 	inside = false;
-	PUBLISH(turn, current.turn + 1);
 	environ = real_environment;
 }

@@ -3,7 +3,7 @@
  *
  * A program sees its input and its arguments, and nothing else: no ~/.jq, environment, module,
  * further input or clock. One that aborts, or runs past its time limit, ends the process with a
- * message and status 2. Call all of this from the process's first thread: see record_pin.
+ * message and status 2. Call all of this while the process has one thread: see record_ask.
  */
 #ifndef QUERY_QUERY_H
 #define QUERY_QUERY_H

@@ -127,6 +127,14 @@ take(struct note *note)
 	return 0;
 }
 
+static int
+answer(struct note *question, struct buf *out)
+{
+	struct gathering *gathering = question->context;
+
+	return verdict_answer(&gathering->report->verdict, question, out);
+}
+
 static void
 found(void *context, enum check check, const struct finding *finding)
 {
@@ -303,6 +311,7 @@ begin(struct gathering *gathering, struct stream *stream)
 	                                   .scratch_size = sizeof(struct judge_scratch),
 	                                   .scratch_free = judge_scratch_free,
 	                                   .each = each,
+	                                   .answer = answer,
 	                                   .take = take};
 	gathering->examination = (struct examination){.given = report->given,
 	                                              .context = gathering,

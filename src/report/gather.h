@@ -18,7 +18,7 @@ struct report {
 	struct store store;
 };
 
-/* Input that cannot be read is told of in the model. Call it from the process's first thread. */
+/* Input that cannot be read is told of in the model. */
 void report_gather(struct report *report);
 
 void report_free(struct report *report);

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/output.h"
@@ -7,6 +8,11 @@
 struct note_header {
 	uint64_t line;
 	size_t stage, len;
+};
+
+struct answers {
+	struct span rest;
+	const struct fault *failure;
 };
 
 /* One pass over a chunk. */
@@ -58,6 +64,26 @@ record_require_object(struct record *record)
 		return 0;
 	return fault_set(record->fault, "a record must be a JSON object, not %s",
 	                 json_type_name(record->value));
+}
+
+void
+record_ask(struct record *record, struct span question)
+{
+	const struct note_header header = {record->line, record->stage, question.len};
+
+	buf_add(record->questions, &header, sizeof header);
+	buf_span(record->questions, question);
+}
+
+int
+note_answer(struct note *note, struct span *answer)
+{
+	if (note->answers->rest.len == 0) {
+		*note->fault = *note->answers->failure;
+		return -1;
+	}
+	*answer = span_unpack(&note->answers->rest);
+	return 0;
 }
 
 void
@@ -264,12 +290,16 @@ batch_fill(struct batch *batch, struct workbench *bench)
 	                    batch,          stream->shape,        {{0}}};
 
 	*batch = (struct batch){.out = batch->out,
+	                        .questions = batch->questions,
+	                        .answers = batch->answers,
+	                        .answering.file = chunk->file,
+	                        .said = batch->said,
 	                        .file = chunk->file,
 	                        .input_bytes = chunk->text.len,
 	                        .stalled = chunk->stalled,
 	                        .ends_file = chunk->ends_file,
 	                        .fault.file = chunk->file};
-	batch->out.len = 0;
+	batch->out.len = batch->questions.len = batch->answers.len = batch->said.len = 0;
 	for (size_t i = 0; i < pass.stage_count; i++) {
 		if (bench->scratch[i] == NULL)
 			bench->scratch[i] = xcalloc(1, stream->stages[i].scratch_size);
@@ -279,42 +309,82 @@ batch_fill(struct batch *batch, struct workbench *bench)
 		                                  .scratch = bench->scratch[i],
 		                                  .context = stream->stages[i].context,
 		                                  .fault = &batch->fault,
-		                                  .chunk = chunk};
+		                                  .chunk = chunk,
+		                                  .questions = &batch->questions,
+		                                  .stage = i};
 	}
 	json_parser_begin(&bench->parser, chunk->text);
 	batch->failed = read_chunk(&pass) < 0;
-	for (size_t i = 0; i < pass.stage_count; i++) {
+	for (size_t i = 0; i < pass.stage_count; i++)
 		batch->tallies.of[i][STREAM_TALLY_LINES] = count_lines(chunk, &bench->parser);
-		batch->pinned |= pass.records[i].pinned;
-	}
 	if (!batch->failed && chunk->failed) {
 		batch->failed = true;
 		batch->fault = chunk->fault;
 	}
 }
 
+/* Cut a note or a question off *rest into note, whose file and fault are set. Returns its stage. */
+static const struct stage *
+next_note(struct note *note, struct span *rest, const struct stage *stages)
+{
+	struct note_header header;
+
+	memcpy(&header, span_cut(rest, sizeof header).at, sizeof header);
+	note->bytes = span_cut(rest, header.len);
+	note->line = note->fault->line = header.line;
+	note->context = stages[header.stage].context;
+	return &stages[header.stage];
+}
+
+void
+batch_answer(struct batch *batch, const struct stream *stream)
+{
+	struct answering *state = &batch->answering;
+	struct note question = {.file = state->file, .fault = &state->fault};
+	struct buf answer = {0};
+
+	state->fault = (struct fault){.file = state->file};
+	batch->answers.len = 0;
+	for (struct span rest = buf_view(&batch->questions); rest.len > 0; answer.len = 0) {
+		if (next_note(&question, &rest, stream->stages)->answer(&question, &answer) < 0)
+			break;
+		buf_pack(&batch->answers, buf_view(&answer));
+	}
+	buf_free(&answer);
+}
+
 static int
 take_notes(const struct batch *batch, const struct stage *stages, struct fault *fault)
 {
 	struct span rest = buf_view(&batch->out);
-	struct note_header header;
+	struct answers answers = {buf_view(&batch->answers), &batch->answering.fault};
 
 	if (stages[0].take == NULL) {
 		output(rest);
 		return 0;
 	}
 	while (rest.len > 0) {
-		memcpy(&header, span_cut(&rest, sizeof header).at, sizeof header);
-		const struct stage *stage = &stages[header.stage];
-		struct note note = {span_cut(&rest, header.len), batch->file, header.line,
-		                    stage->context, fault};
+		struct note note = {.file = batch->file, .fault = fault, .answers = &answers};
 
-		fault->line = header.line;
-		if (stage->take(&note) < 0)
+		if (next_note(&note, &rest, stages)->take(&note) < 0)
 			return -1;
 	}
 	fault->line = 0;
 	return 0;
+}
+
+/* A deputy that ended takes this process with it, as the same end would have done here. */
+static void
+relay_messages(const struct batch *batch)
+{
+	if (batch->said.len > 0) {
+		show_progress("");
+		(void)write_all(STDERR_FILENO, buf_view(&batch->said));
+	}
+	if (batch->lost && batch->said.len > 0)
+		_exit(EXIT_TROUBLE);
+	if (batch->lost)
+		die("%s: the process that runs jq programs was lost", batch->file);
 }
 
 int
@@ -324,6 +394,7 @@ batch_deliver(const struct batch *batch, const struct stream *stream, struct tal
 	size_t stage_count = count_stages(stream);
 
 	*fault = (struct fault){.file = batch->file};
+	relay_messages(batch);
 	if (take_notes(batch, stream->stages, fault) < 0)
 		return -1;
 	for (size_t i = 0; i < stage_count; i++) {
@@ -349,6 +420,15 @@ batch_deliver(const struct batch *batch, const struct stream *stream, struct tal
 	}
 	*file_tallies = (struct tallies){0};
 	return 0;
+}
+
+void
+batch_free(struct batch *batch)
+{
+	buf_free(&batch->out);
+	buf_free(&batch->questions);
+	buf_free(&batch->answers);
+	buf_free(&batch->said);
 }
 
 void

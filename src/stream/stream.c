@@ -3,8 +3,8 @@
  * others do the same. Whichever thread finishes the batch that is due delivers it, and any that
  * were waiting on it; so a thread that finishes early takes its spare batch and does not sleep.
  *
- * The first thread works alone on a small input. Once it has started others it stops reading, so
- * that it is never blocked when a batch that is pinned to it falls due.
+ * The first thread works alone on a small input, and answers its own questions. Before it starts
+ * another, it starts the deputies that answer them from then on.
  */
 #include <pthread.h>
 #include <sched.h>
@@ -15,7 +15,7 @@
 
 #include "base/memory.h"
 #include "base/output.h"
-#include "stream/batch.h"
+#include "stream/deputy.h"
 
 enum {
 	MAX_THREADS = 256,
@@ -32,7 +32,6 @@ struct slot {
 
 struct worker {
 	struct run *run;
-	bool is_first;
 	pthread_t thread;
 	struct workbench bench;
 	struct slot slots[SLOTS_EACH];
@@ -40,18 +39,18 @@ struct worker {
 
 struct run {
 	const struct stream *stream;
-	size_t jobs;
+	struct deputies *deputies; /* set before there is a second thread */
 
 	pthread_mutex_t reading; /* guards this group */
 	struct chunker chunker;
+	size_t jobs;
 	uint64_t tickets, bytes_read;
 	struct worker *workers[MAX_THREADS]; /* those that were started */
 	size_t worker_count;
 
 	pthread_mutex_t ordering; /* guards this group, and the slots' busy */
-	pthread_cond_t slot_freed, first_wanted;
-	size_t working;
-	struct slot *filled[(MAX_THREADS + 1) * SLOTS_EACH]; /* by ticket, as a ring */
+	pthread_cond_t slot_freed;
+	struct slot *filled[MAX_THREADS * SLOTS_EACH]; /* by ticket, as a ring */
 	uint64_t due;
 	bool delivering;
 
@@ -132,18 +131,14 @@ claim_slot(struct worker *worker)
 	return slot;
 }
 
-/* Deliver all that is due and that this thread may. The caller holds ordering. */
+/* Deliver all that is due. The caller holds ordering. */
 static void
-deliver_due(struct run *run, bool is_first)
+deliver_due(struct run *run)
 {
 	struct slot *slot;
 
 	while (!run->delivering && !run->chunker.stopped &&
 	       (slot = run->filled[run->due % COUNT_OF(run->filled)]) != NULL) {
-		if (slot->batch.pinned && !is_first) {
-			pthread_cond_signal(&run->first_wanted);
-			return;
-		}
 		run->delivering = true;
 		pthread_mutex_unlock(&run->ordering);
 
@@ -157,16 +152,6 @@ deliver_due(struct run *run, bool is_first)
 		run->delivering = slot->busy = false;
 		pthread_cond_broadcast(&run->slot_freed);
 	}
-}
-
-static void
-count_working(struct run *run, bool more)
-{
-	lock(&run->ordering);
-	run->working = more ? run->working + 1 : run->working - 1;
-	if (run->working == 0)
-		pthread_cond_signal(&run->first_wanted);
-	pthread_mutex_unlock(&run->ordering);
 }
 
 static struct worker *
@@ -184,48 +169,55 @@ worker_free(struct worker *worker)
 {
 	workbench_free(&worker->bench);
 	for (size_t i = 0; i < SLOTS_EACH; i++)
-		buf_free(&worker->slots[i].batch.out);
+		batch_free(&worker->slots[i].batch);
 	free(worker);
 }
 
-static void work(struct worker *worker);
+static void *work(void *argument);
 
-static void *
-work_in_thread(void *argument)
+static bool
+asks_questions(const struct stream *stream)
 {
-	struct worker *worker = argument;
+	for (size_t i = 0; i < STREAM_MAX_STAGES; i++)
+		if (stream->stages[i].answer != NULL)
+			return true;
+	return false;
+}
 
-	work(worker);
-	count_working(worker->run, false);
-	return NULL;
+static bool
+add_worker(struct run *run)
+{
+	if (run->worker_count == 0 && asks_questions(run->stream) &&
+	    (run->deputies = deputies_start(run->stream, run->jobs)) == NULL)
+		return false;
+	struct worker *worker = worker_new(run);
+
+	if (pthread_create(&worker->thread, NULL, work, worker) != 0) {
+		worker_free(worker);
+		return false;
+	}
+	run->workers[run->worker_count++] = worker;
+	return true;
 }
 
 /* One more thread for each chunk's worth of input. Without it the job is only slower. */
 static void
 add_worker_if_due(struct run *run)
 {
-	if (run->jobs == 1 || run->worker_count == run->jobs || run->chunker.finished ||
-	    run->bytes_read < (run->worker_count + 1) * (CHUNK_BYTES / 2))
-		return;
-	struct worker *worker = worker_new(run);
+	size_t threads = run->worker_count + 1;
 
-	count_working(run, true);
-	if (pthread_create(&worker->thread, NULL, work_in_thread, worker) == 0) {
-		run->workers[run->worker_count++] = worker;
-	} else {
-		run->jobs = run->worker_count;
-		count_working(run, false);
-		worker_free(worker);
-	}
+	if (threads < run->jobs && !run->chunker.finished &&
+	    run->bytes_read >= threads * (CHUNK_BYTES / 2) && !add_worker(run))
+		run->jobs = threads;
 }
 
-static void
-work(struct worker *worker)
+static void *
+work(void *argument)
 {
+	struct worker *worker = argument;
 	struct run *run = worker->run;
-	bool relieved = false;
 
-	for (struct slot *slot; !relieved && (slot = claim_slot(worker)) != NULL;) {
+	for (struct slot *slot; (slot = claim_slot(worker)) != NULL;) {
 		lock(&run->reading);
 		if (!chunk_next(&run->chunker, &worker->bench.chunk)) {
 			pthread_mutex_unlock(&run->reading);
@@ -234,25 +226,19 @@ work(struct worker *worker)
 		uint64_t ticket = run->tickets++;
 		run->bytes_read += worker->bench.chunk.text.len;
 		add_worker_if_due(run);
-		relieved = worker->is_first && run->worker_count > 0;
 		pthread_mutex_unlock(&run->reading);
 
 		batch_fill(&slot->batch, &worker->bench);
+		if (slot->batch.questions.len > 0 && run->deputies != NULL)
+			deputies_answer(run->deputies, &slot->batch);
+		else if (slot->batch.questions.len > 0)
+			batch_answer(&slot->batch, run->stream);
 		lock(&run->ordering);
 		run->filled[ticket % COUNT_OF(run->filled)] = slot;
-		deliver_due(run, worker->is_first);
+		deliver_due(run);
 		pthread_mutex_unlock(&run->ordering);
 	}
-}
-
-/* The first thread's part until all others have ended. */
-static void
-serve(struct run *run)
-{
-	pthread_mutex_lock(&run->ordering);
-	for (deliver_due(run, true); run->working > 0; deliver_due(run, true))
-		pthread_cond_wait(&run->first_wanted, &run->ordering);
-	pthread_mutex_unlock(&run->ordering);
+	return NULL;
 }
 
 size_t
@@ -273,20 +259,19 @@ stream_run(const struct stream *stream, struct fault *fault)
 	    .chunker.stream = stream,
 	    .ordering = PTHREAD_MUTEX_INITIALIZER,
 	    .slot_freed = PTHREAD_COND_INITIALIZER,
-	    .first_wanted = PTHREAD_COND_INITIALIZER,
 	    .next_progress = milliseconds() + PROGRESS_AFTER_MS,
 	    .fault = fault,
 	};
 	struct worker *first = worker_new(&run);
 
-	first->is_first = true;
 	work(first);
-	serve(&run);
-	for (size_t i = 0; i < run.worker_count; i++) {
+	for (size_t i = 0; i < run.worker_count; i++)
 		pthread_join(run.workers[i]->thread, NULL);
+	/* Only now, since a thread may end and leave its batches for another to deliver. */
+	for (size_t i = 0; i < run.worker_count; i++)
 		worker_free(run.workers[i]);
-	}
 	worker_free(first);
+	deputies_end(run.deputies);
 	chunker_free(&run.chunker);
 	show_progress("");
 	return run.chunker.stopped ? -1 : 0;

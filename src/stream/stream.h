@@ -7,6 +7,10 @@
  *   take   runs on one thread at a time, in input order, once for each value for which each wrote
  *          something: its note. State that spans values belongs here.
  *
+ * Work that libjq does, which is safe only on a process's first thread, goes between the two: each
+ * asks a question, the stage's answer runs in some process that has no other thread, and take
+ * picks up what it wrote.
+ *
  * So nothing that a filter writes depends on the number of threads or on how the input arrives.
  * A callback returns 0, or -1 with a cause in the fault that it was given, whose file and line are
  * filled in already. All that came before the first failure is still taken; nothing after it is.
@@ -37,16 +41,14 @@ struct record {
 	void *scratch;    /* this thread's own, zeroed at first */
 	const void *context;
 	struct fault *fault;
-	const struct chunk *chunk; /* this and the next are the loop's own */
-	bool pinned;
+	const struct chunk *chunk; /* these three are the loop's own */
+	struct buf *questions;
+	size_t stage;
 };
 
-/* Have this record's note taken on the thread that called stream_run, as libjq needs. */
-static inline void
-record_pin(struct record *record)
-{
-	record->pinned = true;
-}
+/* Ask the stage's answer. The record must get a note, whose take calls note_answer once for each.
+ */
+void record_ask(struct record *record, struct span question);
 
 struct note {
 	struct span bytes; /* not aligned: copy a struct out with memcpy */
@@ -54,7 +56,11 @@ struct note {
 	uint64_t line;
 	void *context;
 	struct fault *fault;
+	struct answers *answers; /* the loop's own */
 };
+
+/* Set what was answered to the record's next question. Returns 0, or -1 where that failed. */
+int note_answer(struct note *note, struct span *answer);
 
 struct stage {
 	void *context;
@@ -68,6 +74,12 @@ struct stage {
 
 	/* With no take, what each writes is the filter's output; such a stage runs alone. */
 	int (*take)(struct note *note);
+
+	/*
+	 * Needed by record_ask. It may run in a forked process, so it knows the context only as
+	 * that was before stream_run, and all that it keeps there may be lost.
+	 */
+	int (*answer)(struct note *question, struct buf *out);
 
 	/*
 	 * Optional. Where the first stage has one, a line on which a malformed value starts comes

@@ -156,7 +156,7 @@ judge(struct trial *trial, const struct json *result)
 }
 
 /* The note is the node, the failures, and last their count, which is known only then. */
-void
+uint64_t
 judge_result(struct record *record, const struct criteria *criteria, struct judge_scratch *scratch)
 {
 	struct trial trial = {criteria, scratch, record->out, 0};
@@ -164,6 +164,7 @@ judge_result(struct record *record, const struct criteria *criteria, struct judg
 	buf_pack(record->out, label(json_get(record->value, "node"), &scratch->text));
 	judge(&trial, record->value);
 	buf_add(record->out, &trial.failure_count, sizeof trial.failure_count);
+	return trial.failure_count;
 }
 
 struct outcome

@@ -23,9 +23,9 @@ void judge_scratch_free(void *scratch);
 /* Whether a value says that it is a result. Nothing more is asked of one that does not. */
 bool judge_is_result(const struct json *value);
 
-/* Judge a record, of any type, and add the outcome to record->out. */
-void judge_result(struct record *record, const struct criteria *criteria,
-                  struct judge_scratch *scratch);
+/* Judge a record, of any type, and add the outcome to record->out. Returns its failures. */
+uint64_t judge_result(struct record *record, const struct criteria *criteria,
+                      struct judge_scratch *scratch);
 
 /* The outcome that judge_result wrote, which is the rest of the note and lasts as long. */
 struct outcome judge_outcome(const struct note *note);

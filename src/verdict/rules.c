@@ -111,12 +111,12 @@ rules_load(struct rules *rules, struct fault *fault)
 	return 0;
 }
 
-/* Whether a result, from the outcome's place, meets the rule. If not, say why in message. */
+/* Whether the result that a question holds meets the rule. If not, say why in message. */
 static bool
-meets(const struct json *result, const struct outcome *outcome, const struct rule *rule,
+meets(const struct json *result, const struct note *question, const struct rule *rule,
       struct buf *message)
 {
-	struct fault why = {.file = outcome->file, .line = outcome->line};
+	struct fault why = {.file = question->file, .line = question->line};
 	enum query_answer answer = query_holds(rule->query, result, &why);
 
 	if (answer == QUERY_TRUE)
@@ -132,26 +132,22 @@ meets(const struct json *result, const struct outcome *outcome, const struct rul
 }
 
 int
-rules_apply(struct rules *rules, struct span result, bool first_only, struct outcome *outcome,
-            struct fault *fault)
+rules_apply(struct rules *rules, const struct note *question, bool first_only, struct buf *failures)
 {
-	const struct json *value = json_parse(&rules->parser, result, fault);
+	const struct json *value = json_parse(&rules->parser, question->bytes, question->fault);
 
 	if (value == NULL)
 		return -1;
-	rules->failures.len = 0;
-	buf_span(&rules->failures, outcome->failures);
-	for (size_t i = 0; i < rules->count && !(first_only && outcome->failure_count > 0); i++) {
+	for (size_t i = 0; i < rules->count; i++) {
 		const struct rule *rule = &rules->list[i];
 
-		if (meets(value, outcome, rule, &rules->message))
+		if (meets(value, question, rule, &rules->message))
 			continue;
-		failure_pack(
-		    &rules->failures,
-		    &(struct failure){span_of(rule->id), buf_view(&rules->message), SPAN("")});
-		outcome->failure_count++;
+		failure_pack(failures, &(struct failure){span_of(rule->id),
+		                                         buf_view(&rules->message), SPAN("")});
+		if (first_only)
+			break;
 	}
-	outcome->failures = buf_view(&rules->failures);
 	return 0;
 }
 
@@ -173,6 +169,5 @@ rules_free(struct rules *rules)
 	free(rules->texts);
 	free(rules->list);
 	json_parser_free(&rules->parser);
-	buf_free(&rules->failures);
 	buf_free(&rules->message);
 }

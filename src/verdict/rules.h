@@ -1,11 +1,12 @@
 /*
  * A user's rules: jq conditions that each result must meet. gate-rules(5) has the format.
- * They can only add failures. Call all of this from the process's first thread.
+ * They can only add failures. query.h says where they may run.
  */
 #ifndef VERDICT_RULES_H
 #define VERDICT_RULES_H
 
 #include "base/options.h"
+#include "stream/stream.h"
 #include "verdict/outcome.h"
 #include "json/parse.h"
 
@@ -20,18 +21,18 @@ struct rules {
 	size_t count, room;
 
 	struct json_parser parser;
-	struct buf failures, message;
+	struct buf message;
 };
 
 /* Read and compile every file. Returns 0, or -1 with the first mistake in *fault. */
 int rules_load(struct rules *rules, struct fault *fault);
 
 /*
- * Add a failure to the outcome for each rule that the result does not meet, or only for the first.
- * The outcome's failures then last until the next call. Returns 0, or -1 with a cause.
+ * Pack a failure for each rule that the result in a question does not meet, or only for the first.
+ * Returns 0, or -1 with a cause.
  */
-int rules_apply(struct rules *rules, struct span result, bool first_only, struct outcome *outcome,
-                struct fault *fault);
+int rules_apply(struct rules *rules, const struct note *question, bool first_only,
+                struct buf *failures);
 
 void rules_free(struct rules *rules);
 

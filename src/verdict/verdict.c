@@ -97,27 +97,48 @@ verdict_add_unread(struct verdict *verdict, const char *file, const struct fault
 		            file, fault->line, fault->column, fault->cause);
 }
 
-/* The note is the text that rules are to see, if any, and then the outcome. */
+/* The note is the outcome, and then whether the rules were asked. */
 void
 verdict_judge(const struct verdict *verdict, struct record *record, struct judge_scratch *scratch)
 {
-	bool for_rules = verdict->rules.count > 0 && judge_is_result(record->value);
+	bool fails = judge_result(record, &verdict->criteria, scratch) > 0;
+	bool asks = verdict->rules.count > 0 && judge_is_result(record->value) &&
+	            !(fails && verdict->criteria.first_only);
 
-	buf_pack(record->out, for_rules ? json_spelling(record->value) : SPAN(""));
-	if (for_rules)
-		record_pin(record);
-	judge_result(record, &verdict->criteria, scratch);
+	if (asks)
+		record_ask(record, json_spelling(record->value));
+	buf_char(record->out, asks ? 1 : 0);
+}
+
+int
+verdict_answer(struct verdict *verdict, struct note *question, struct buf *out)
+{
+	return rules_apply(&verdict->rules, question, verdict->criteria.first_only, out);
+}
+
+static int
+add_rule_failures(struct verdict *verdict, struct outcome *outcome, struct note *note)
+{
+	struct span failures;
+
+	if (note_answer(note, &failures) < 0)
+		return -1;
+	verdict->failures.len = 0;
+	buf_span(&verdict->failures, outcome->failures);
+	buf_span(&verdict->failures, failures);
+	outcome->failures = buf_view(&verdict->failures);
+	for (; failures.len > 0; outcome->failure_count++)
+		failure_unpack(&failures);
+	return 0;
 }
 
 int
 verdict_take(struct verdict *verdict, struct note *note)
 {
-	bool first_only = verdict->criteria.first_only;
-	struct span result = span_unpack(&note->bytes);
+	bool asked = note->bytes.at[--note->bytes.len];
 	struct outcome outcome = judge_outcome(note);
 
-	if (result.len > 0 && (!first_only || verdict_passes(verdict)) &&
-	    rules_apply(&verdict->rules, result, first_only, &outcome, note->fault) < 0)
+	if (asked && add_rule_failures(verdict, &outcome, note) < 0)
 		return -1;
 	if (outcome.node.len > 0)
 		cross_off(verdict, outcome.node);
@@ -143,6 +164,12 @@ each_result(struct record *record)
 	record->tally[TALLY_RESULTS]++;
 	verdict_judge(record->context, record, record->scratch);
 	return 0;
+}
+
+static int
+answer_rules(struct note *question, struct buf *out)
+{
+	return verdict_answer(question->context, question, out);
 }
 
 static int
@@ -201,6 +228,7 @@ verdict_reduce(struct verdict *verdict, struct stream stream)
 	    .scratch_size = sizeof(struct judge_scratch),
 	    .scratch_free = judge_scratch_free,
 	    .each = each_result,
+	    .answer = verdict->rules.count > 0 ? answer_rules : NULL,
 	    .take = take_result,
 	    .file_end = end_file,
 	};
@@ -243,4 +271,5 @@ verdict_free(struct verdict *verdict)
 	rules_free(&verdict->rules);
 	buf_free(&verdict->reason);
 	buf_free(&verdict->policy);
+	buf_free(&verdict->failures);
 }

@@ -26,12 +26,10 @@ struct verdict {
 	struct buf reason, policy; /* the first failure's, or those of a PASS; not escaped */
 
 	struct expected *expected; /* sorted by node */
+	struct buf failures;       /* of one result, its rules' included */
 };
 
-/*
- * Read all of the stream's files. Its first stage is set here; any others are the caller's.
- * With rules, call it from the process's first thread.
- */
+/* Read all of the stream's files. Its first stage is set here; any others are the caller's. */
 void verdict_reduce(struct verdict *verdict, struct stream stream);
 
 /*
@@ -41,6 +39,7 @@ void verdict_reduce(struct verdict *verdict, struct stream stream);
 void verdict_begin(struct verdict *verdict);
 void verdict_judge(const struct verdict *verdict, struct record *record,
                    struct judge_scratch *scratch);
+int verdict_answer(struct verdict *verdict, struct note *question, struct buf *out);
 int verdict_take(struct verdict *verdict, struct note *note);
 void verdict_add_empty(struct verdict *verdict, const char *file);
 void verdict_add_unread(struct verdict *verdict, const char *file, const struct fault *fault);

@@ -1,0 +1,201 @@
+/*
+ * Each deputy has a socket. It is sent a batch and its questions, and sends back what it wrote to
+ * standard error, a NUL, the batch and its answers. Pointers hold in both, since they are older
+ * than the fork. Most inputs raise no question, so a deputy forks the next only once it is asked.
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "stream/deputy.h"
+
+enum { SAID_BYTES = 4096 };
+
+struct deputy {
+	int near, far; /* the ends of its socket: the threads', and its own */
+	atomic_bool busy;
+};
+
+struct deputies {
+	pid_t first;
+	size_t count;
+	struct deputy at[];
+};
+
+static bool
+send_all(int socket, const void *bytes, size_t len)
+{
+	for (struct span rest = {bytes, len}; rest.len > 0;) {
+		ssize_t sent = send(socket, rest.at, rest.len, MSG_NOSIGNAL);
+
+		if (sent < 0 && errno != EINTR)
+			return false;
+		span_cut(&rest, sent > 0 ? (size_t)sent : 0);
+	}
+	return true;
+}
+
+/* Returns how many bytes came, which is 0 once the other end has gone. */
+static size_t
+receive(int socket, void *to, size_t room, int flags)
+{
+	ssize_t len;
+
+	while ((len = recv(socket, to, room, flags)) < 0 && errno == EINTR)
+		continue;
+	return len > 0 ? (size_t)len : 0;
+}
+
+static bool
+receive_all(int socket, void *to, size_t len)
+{
+	for (size_t got = 0, more; got < len; got += more)
+		if ((more = receive(socket, (char *)to + got, len - got, 0)) == 0)
+			return false;
+	return true;
+}
+
+static bool
+send_parcel(int socket, const struct batch *batch, const struct buf *contents)
+{
+	const struct answering *state = &batch->answering;
+
+	return send_all(socket, state, sizeof *state) &&
+	       send_all(socket, &contents->len, sizeof contents->len) &&
+	       send_all(socket, contents->at, contents->len);
+}
+
+static bool
+receive_parcel(int socket, struct batch *batch, struct buf *contents)
+{
+	size_t len;
+
+	contents->len = 0;
+	if (!receive_all(socket, &batch->answering, sizeof batch->answering) ||
+	    !receive_all(socket, &len, sizeof len) ||
+	    !receive_all(socket, buf_reserve(contents, len), len))
+		return false;
+	contents->len = len;
+	return true;
+}
+
+static void
+await(pid_t child)
+{
+	while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+		continue;
+}
+
+/* The life of a deputy, and of those that it forks, which have the sockets from here on. */
+static _Noreturn void
+serve(const struct stream *stream, const struct deputy *own, const struct deputy *end)
+{
+	struct batch batch = {0};
+	pid_t next = 0;
+
+	for (;; own++) {
+		if (dup2(own->far, STDERR_FILENO) < 0 ||
+		    !receive_parcel(own->far, &batch, &batch.questions))
+			_exit(EXIT_HOLDS);
+		if (own + 1 == end || (next = fork()) != 0)
+			break;
+		close(own->far);
+	}
+	if (next < 0)
+		die("cannot start a process: %s; -j 1 needs none", strerror(errno));
+	for (const struct deputy *other = own + 1; other < end; other++)
+		close(other->far);
+	do
+		batch_answer(&batch, stream);
+	while (send_all(own->far, "", 1) && send_parcel(own->far, &batch, &batch.answers) &&
+	       receive_parcel(own->far, &batch, &batch.questions));
+	await(next);
+	_exit(EXIT_HOLDS);
+}
+
+/* A socket in the place of a closed standard output would swallow what is written there. */
+static bool
+open_socket(struct deputy *deputy)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
+		return false;
+	deputy->near = ends[0];
+	deputy->far = ends[1];
+	if (ends[0] > STDERR_FILENO)
+		return true;
+	close(ends[0]);
+	close(ends[1]);
+	return false;
+}
+
+struct deputies *
+deputies_start(const struct stream *stream, size_t threads)
+{
+	struct deputies *deputies = xcalloc(1, sizeof *deputies + threads * sizeof *deputies->at);
+	struct deputy *at = deputies->at;
+
+	while (deputies->count < threads && open_socket(&at[deputies->count]))
+		deputies->count++;
+	deputies->first = deputies->count == threads ? fork() : -1;
+	for (size_t i = 0; i < deputies->count; i++)
+		close(deputies->first == 0 ? at[i].near : at[i].far);
+	if (deputies->first == 0) {
+		close(STDOUT_FILENO);
+		serve(stream, at, at + threads);
+	}
+	if (deputies->first > 0)
+		return deputies;
+	deputies_end(deputies);
+	return NULL;
+}
+
+/* Add what comes before the next NUL, and take that too. Returns whether there was one. */
+static bool
+receive_said(int socket, struct buf *said)
+{
+	for (;;) {
+		char *at = buf_reserve(said, SAID_BYTES);
+		size_t len = receive(socket, at, SAID_BYTES, MSG_PEEK), text = strnlen(at, len);
+
+		if (len == 0 || !receive_all(socket, at, text + (text < len)))
+			return false;
+		said->len += text;
+		if (text < len)
+			return true;
+	}
+}
+
+void
+deputies_answer(struct deputies *deputies, struct batch *batch)
+{
+	size_t i = 0;
+
+	/* The first that is free, so the one before it has been asked, and this one exists. */
+	while (atomic_exchange(&deputies->at[i].busy, true))
+		i = (i + 1) % deputies->count;
+	int socket = deputies->at[i].near;
+
+	batch->lost = !send_parcel(socket, batch, &batch->questions) ||
+	              !receive_said(socket, &batch->said) ||
+	              !receive_parcel(socket, batch, &batch->answers);
+	/* Whatever is left of a broken exchange must not be read as part of the next. */
+	if (batch->lost)
+		shutdown(socket, SHUT_RDWR);
+	deputies->at[i].busy = false;
+}
+
+void
+deputies_end(struct deputies *deputies)
+{
+	if (deputies == NULL)
+		return;
+	for (size_t i = 0; i < deputies->count; i++)
+		close(deputies->at[i].near);
+	await(deputies->first);
+	free(deputies);
+}
