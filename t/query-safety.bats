@@ -121,3 +121,49 @@ stops() {
 	ulimit -v 300000
 	stops '-:1: the condition ran out of memory' "$hoard"
 }
+
+# Enough input for threads, each of which has its programs run by another process.
+many() {
+	awk 'BEGIN { for (i = 1; i <= 30000; i++) printf "{\"n\":%d,\"pad\":\"%030d\"}\n", i, 0 }' >in
+}
+
+@test "on many cores, the first loop, abort or error is the one that is told" {
+	many
+	for jobs in 1 2 5; do
+		run -2 gate-select -j $jobs --time-limit 1 '.n == 20000 and (def f: f; f)' in
+		[ "$output" = "gate-select: in:20000: the condition ran past its time limit of 1 second" ]
+		run -2 gate-select -j $jobs '.n >= 9000 and (0 | strftime(1))' in
+		[[ ${lines[-1]} == "gate-select: in:9000: the condition "* ]]
+		run -2 gate-select -j $jobs '.n == 9000 and error("x") or .n > 9000 and (0 | strftime(1))' in
+		[ "$output" = "gate-select: in:9000: the condition failed: x" ]
+	done
+}
+
+@test "on many cores, debugging comes in input order" {
+	many
+	run -1 gate-select -j 4 '.n % 10 == 0 and (.n | debug | false)' in
+	[ "$output" = "$(seq -f 'gate-select: debug: %g' 10 10 30000)" ]
+}
+
+@test "a process that is killed while it runs a program ends in a message" {
+	many
+	gate-select -j 2 --time-limit 100 '.n == 20000 and (def f: f; f)' in >out 2>said &
+	local main=$! status=0
+	until [ -s said ]; do
+		for child in $(pgrep -P $main); do
+			pkill -KILL -P "$child" || true
+			kill -KILL "$child" || true
+		done
+		sleep 0.1
+	done
+	wait $main || status=$?
+	[ $status = 2 ]
+	[ "$(cat said)" = "gate-select: in: the process that runs jq programs was lost" ]
+}
+
+@test "with few descriptors to spare, or no standard output, nothing is lost in silence" {
+	many
+	run -0 sh -c 'ulimit -n 16 && gate-select -j 20 ".n > 0" in | cmp - in'
+	run -2 sh -c 'gate-select -j 2 ".n > 0" <in >&-'
+	[[ $output == "gate-select: standard output: "* ]]
+}
