@@ -141,3 +141,21 @@ for _ in range(60):
     print(json.dumps(dict.fromkeys(keys, 0), sort_keys=True), file=open("sorted", "a"))'
 	gate-canon in | jq -c keys_unsorted | cmp - <(jq -c keys_unsorted sorted)
 }
+
+@test "--check reads a long array in parts, and names the same byte" {
+	array() { # the 20,000th element is spelled $1
+		awk -v odd="$1" 'BEGIN { for (i = 1; i <= 30000; i++)
+			printf "%s%s", (i == 1 ? "[" : ","), (i == 20000 ? odd : "{\"n\":\"0123456789\"}"); print "]" }'
+	}
+	array '{"a":1}' >good
+	run -0 gate-canon --check good good
+	[ "$output" = "" ]
+	for case in '379983: {"a":1}' '379990:{"a":1} ' '379989:{"a":1.0}' '379985:{"b":1,"a":2}'; do
+		array "${case#*:}" | cat good - good >in
+		run -1 gate-canon --check in
+		[ "$output" = "gate-canon: in:2: not canonical, from byte ${case%%:*} of the value" ]
+	done
+	run -1 gate-canon --check <<<"$(sed 's/^./[\n/' good)"
+	[ "$output" = "gate-canon: -:1: not canonical, from byte 2 of the value" ]
+	run -2 gate-canon --check <<<"$(head -c 500000 good)"
+}

@@ -44,7 +44,7 @@ static void
 prefer_huge_pages(char *memory, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-	if (bytes >= (size_t)32 << 20) {
+	if (bytes >= (size_t)4 << 20) {
 		/* All of malloc's mapping, or the kernel splits it, and realloc must then copy. */
 		size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
 

@@ -3,12 +3,22 @@
 
 #include "base/output.h"
 #include "cmd/canon-options.h"
+#include "json/scan.h"
 
 enum { TALLY_VALUES };
 
 struct job {
 	struct canon_options form;
 	uint64_t values, other_forms;
+	uint64_t line, passed; /* of the value at hand: where it starts, and its bytes so far */
+	bool told;             /* that it is not canonical */
+};
+
+/* What --check notes of a value that is not canonical, and of each part of a long array. */
+struct comparison {
+	uint64_t line;
+	size_t shared; /* with the canonical form, from the start */
+	bool differs, starts_value;
 };
 
 static int
@@ -23,23 +33,30 @@ write_value(struct record *record)
 	return 0;
 }
 
-/* The note, where there is one, is the offset at which the value departs from its form. */
 static int
 check_value(struct record *record)
 {
 	const struct job *job = record->context;
-	struct span given = json_spelling(record->value);
-	struct buf *form = record->scratch;
+	bool is_part = record->element != 0, starts = !is_part || (record->element & FIRST_ELEMENT);
+	struct span given = is_part ? record_spaced(record) : json_spelling(record->value);
+	struct buf *written = record->scratch;
 
-	form->len = 0;
-	if (record_canon(form, record, record->value, &job->form) < 0)
+	written->len = 0;
+	if (record_canon(written, record, record->value, &job->form) < 0)
 		return -1;
-	record->tally[TALLY_VALUES]++;
-	if (!span_equal(given, buf_view(form))) {
-		size_t shared = span_shared(given, buf_view(form));
+	record->tally[TALLY_VALUES] += starts;
 
-		buf_add(record->out, &shared, sizeof shared);
-	}
+	/* The brackets and commas between parts have only one spelling. */
+	struct span form = {written->at + is_part,
+	                    written->len - is_part - ((record->element & LAST_ELEMENT) != 0)};
+	if (!is_part && span_equal(given, form))
+		return 0;
+	struct span lead = {given.at, (size_t)(record->value->text - given.at)};
+	struct comparison comparison = {record->line - scan_newlines(lead),
+	                                is_part + span_shared(given, form),
+	                                !span_equal(given, form), starts};
+
+	buf_add(record->out, &comparison, sizeof comparison);
 	return 0;
 }
 
@@ -47,12 +64,20 @@ static int
 report_other_form(struct note *note)
 {
 	struct job *job = note->context;
-	size_t shared;
+	struct comparison comparison;
 
-	memcpy(&shared, note->bytes.at, sizeof shared);
-	job->other_forms++;
-	say("%s:%" PRIu64 ": not canonical, from byte %zu of the value", note->file, note->line,
-	    shared + 1);
+	memcpy(&comparison, note->bytes.at, sizeof comparison);
+	if (comparison.starts_value) {
+		job->line = comparison.line;
+		job->passed = job->told = 0;
+	}
+	job->passed += comparison.shared;
+	if (comparison.differs && !job->told) {
+		job->told = true;
+		job->other_forms++;
+		say("%s:%" PRIu64 ": not canonical, from byte %" PRIu64 " of the value", note->file,
+		    job->line, job->passed + 1);
+	}
 	return 0;
 }
 
@@ -68,7 +93,8 @@ int
 main(int argc, char **argv)
 {
 	struct job job = {0};
-	struct stream stream = {.stages = {{.context = &job, .each = write_value}}};
+	struct stream stream = {.shape = STREAM_PARTS,
+	                        .stages = {{.context = &job, .each = write_value}}};
 	bool check = false, allow_empty = false;
 	const struct option options[] = {
 	    OPTIONS_CANON(job.form),
@@ -85,7 +111,6 @@ main(int argc, char **argv)
 	stream.translate = job.form.yaml ? yaml_to_json : NULL;
 	if (check && job.form.yaml)
 		usage_error("--check reads JSON: YAML has no canonical form of its own");
-	stream.shape = check ? STREAM_VALUES : STREAM_PARTS;
 	if (check)
 		stream.stages[0] = (struct stage){.context = &job,
 		                                  .scratch_size = sizeof(struct buf),

@@ -1,6 +1,6 @@
 #include "json/keys.h"
 
-enum { RANKED_KEYS = 16 };
+enum { RANKED_KEYS = 16, MERGED_KEYS = 64, PILES = 256 };
 
 /* Each key goes where the count of those before it says: no branch hangs on the order. */
 static inline void
@@ -24,7 +24,35 @@ sort_by_rank(struct json_key *keys, size_t count, struct json_key *spare)
 		keys[ranks[i]] = spare[i];
 }
 
-/* A merge sort, which keeps keys of one prefix in their order. */
+static void sort_by_prefix(struct json_key *keys, size_t count, struct json_key *spare);
+
+/* Deal keys that are not all alike into piles by the first eight bits that differ, and sort each.
+ */
+static void
+sort_by_radix(struct json_key *keys, size_t count, struct json_key *spare)
+{
+	uint32_t ends[PILES] = {0};
+	uint64_t differing = PILES - 1;
+
+	for (size_t i = 1; i < count; i++)
+		differing |= keys[i].prefix ^ keys[0].prefix;
+	int shift = 56 - __builtin_clzll(differing);
+
+	for (size_t i = 0; i < count; i++)
+		ends[(keys[i].prefix >> shift) % PILES]++;
+	for (uint32_t pile = 0, start = 0; pile < PILES; pile++) {
+		start += ends[pile];
+		ends[pile] = start - ends[pile];
+	}
+	memcpy(spare, keys, count * sizeof *keys);
+	for (size_t i = 0; i < count; i++)
+		keys[ends[(spare[i].prefix >> shift) % PILES]++] = spare[i];
+	for (uint32_t pile = 0, start = 0; pile < PILES; start = ends[pile++])
+		if (ends[pile] - start > 1)
+			sort_by_prefix(keys + start, ends[pile] - start, spare);
+}
+
+/* A merge sort, but for very few keys or many. It keeps keys of one prefix in their order. */
 static void
 sort_by_prefix(struct json_key *keys, size_t count, struct json_key *spare)
 {
@@ -38,6 +66,10 @@ sort_by_prefix(struct json_key *keys, size_t count, struct json_key *spare)
 		ascending++;
 	if (ascending == count)
 		return;
+	if (count > MERGED_KEYS) {
+		sort_by_radix(keys, count, spare);
+		return;
+	}
 	sort_by_prefix(keys, half, spare);
 	sort_by_prefix(keys + half, count - half, spare);
 	memcpy(spare, keys, half * sizeof *keys);

@@ -57,6 +57,18 @@ record_locate(struct record *record, const struct json *value)
 		locate(record->fault, record->chunk, value->text);
 }
 
+struct span
+record_spaced(const struct record *record)
+{
+	const char *start = record->value->text, *end = start + record->value->len;
+
+	while (start > record->chunk->text.at && json_is_space(start[-1]))
+		start--;
+	while (json_is_space(*end))
+		end++;
+	return (struct span){start, (size_t)(end - start)};
+}
+
 int
 record_require_object(struct record *record)
 {

@@ -116,31 +116,15 @@ serve(const struct stream *stream, const struct deputy *own, const struct deputy
 	_exit(EXIT_HOLDS);
 }
 
-/* A socket in the place of a closed standard output would swallow what is written there. */
-static bool
-open_socket(struct deputy *deputy)
-{
-	int ends[2];
-
-	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
-		return false;
-	deputy->near = ends[0];
-	deputy->far = ends[1];
-	if (ends[0] > STDERR_FILENO)
-		return true;
-	close(ends[0]);
-	close(ends[1]);
-	return false;
-}
-
 struct deputies *
 deputies_start(const struct stream *stream, size_t threads)
 {
 	struct deputies *deputies = xcalloc(1, sizeof *deputies + threads * sizeof *deputies->at);
 	struct deputy *at = deputies->at;
 
-	while (deputies->count < threads && open_socket(&at[deputies->count]))
-		deputies->count++;
+	for (int ends[2];
+	     deputies->count < threads && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;)
+		at[deputies->count++] = (struct deputy){ends[0], ends[1], false};
 	deputies->first = deputies->count == threads ? fork() : -1;
 	for (size_t i = 0; i < deputies->count; i++)
 		close(deputies->first == 0 ? at[i].near : at[i].far);

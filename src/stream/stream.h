@@ -140,6 +140,9 @@ void scratch_buf_free(void *scratch);
 /* Returns 0 where the record is an object, or else -1 with the cause. */
 int record_require_object(struct record *record);
 
+/* The text of an element of an array in parts, with the white space on both sides of it. */
+struct span record_spaced(const struct record *record);
+
 /* Point the record's fault at a value inside it, with line and column. */
 void record_locate(struct record *record, const struct json *value);
 

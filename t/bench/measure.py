@@ -12,7 +12,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-MOST_RUNS = 30
+LEAST_RUNS, MOST_RUNS = 3, 30
+LONG_SECONDS = 2  # a command that takes longer runs once
 
 
 class Failed(Exception):
@@ -92,6 +93,7 @@ class Meter:
         with tempfile.NamedTemporaryFile("r") as peak:
             times = [self.once(command, ["time", "-f", "%M", "-o", peak.name])]
             kibibytes = int(peak.read().split()[-1])
-        while time.perf_counter() < deadline and len(times) < MOST_RUNS:
+        while (time.perf_counter() < deadline and len(times) < MOST_RUNS
+               or len(times) < LEAST_RUNS and min(times) < LONG_SECONDS):
             times.append(self.once(command, []))
         return Cost(max(min(times), 1e-6), kibibytes / 1024)

@@ -120,8 +120,9 @@ def shapes(bench: Bench) -> None:
         ratio = cost.seconds / size / usual(usual_job)
         rival, lead = bench.rival(job, files, cost)
         cells = [f"{size / MEGABYTE:.1f}", rate(size, cost.seconds), f"{ratio:.1f}x", f"{cost.mebibytes:.1f}", *rival]
+        is_one_value = shape in ("one-record", "indented") or (shape, usual_job) == ("array", jobs.VALIDATE)
         return cells, {"rival": lead < 1, "cost": ratio > MOST_SHAPE_COST and shape != "doubles",
-                       "memory": cost.mebibytes > MOST_MEBIBYTES and shape not in ("one-record", "indented")}
+                       "memory": cost.mebibytes > MOST_MEBIBYTES and not is_one_value}
 
     def one_file(job: Job, usual_job: Job, shape: str) -> Row:
         size = min(bench.size // 5, 200 * MEGABYTE) if shape == "one-record" else bench.size // 50
