@@ -20,9 +20,10 @@
 enum {
 	MAX_THREADS = 256,
 	SLOTS_EACH = 3,
-	SPINS = 4000,
-	PROGRESS_AFTER_MS = 1000,
-	PROGRESS_MS = 250
+	SPINS = 1000,
+	SPIN_MICROSECONDS = 300,
+	PROGRESS_AFTER_MICROSECONDS = 1000 * 1000,
+	PROGRESS_MICROSECONDS = 250 * 1000,
 };
 
 struct slot {
@@ -76,40 +77,46 @@ count_cores(void)
 }
 
 static int64_t
-milliseconds(void)
+microseconds(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 static void
 report_progress(struct run *run, const struct batch *batch)
 {
-	int64_t now = milliseconds();
+	int64_t now = microseconds();
 	char status[64];
 
 	run->bytes_done += batch->input_bytes;
 	if (now < run->next_progress || run->bytes_done < CHUNK_BYTES)
 		return;
-	run->next_progress = now + PROGRESS_MS;
+	run->next_progress = now + PROGRESS_MICROSECONDS;
 	(void)snprintf(status, sizeof status, "%.1f MB read", (double)run->bytes_done / 1e6);
 	output_progress(status);
 }
 
-/* A lock is seldom held for longer than it takes to sleep and wake, so try for a while first. */
+/*
+ * A thread that sleeps takes about as long to wake as a chunk takes to inflate, and nothing is read
+ * meanwhile. So try for a while first.
+ */
 static void
 lock(pthread_mutex_t *mutex)
 {
-	for (int i = 0; i < SPINS; i++)
-		if (pthread_mutex_trylock(mutex) == 0)
-			return;
+	for (int64_t until = 0; until == 0 || microseconds() < until; sched_yield()) {
+		for (int i = 0; i < SPINS; i++)
+			if (pthread_mutex_trylock(mutex) == 0)
+				return;
+		if (until == 0)
+			until = microseconds() + SPIN_MICROSECONDS;
+	}
 	pthread_mutex_lock(mutex);
 }
 
-/* A slot of the worker's own, so that its memory stays in one core's cache; NULL after a failure.
- */
+/* One of the worker's own, so that its memory stays in one core's cache; NULL after a failure. */
 static struct slot *
 claim_slot(struct worker *worker)
 {
@@ -259,7 +266,7 @@ stream_run(const struct stream *stream, struct fault *fault)
 	    .chunker.stream = stream,
 	    .ordering = PTHREAD_MUTEX_INITIALIZER,
 	    .slot_freed = PTHREAD_COND_INITIALIZER,
-	    .next_progress = milliseconds() + PROGRESS_AFTER_MS,
+	    .next_progress = microseconds() + PROGRESS_AFTER_MICROSECONDS,
 	    .fault = fault,
 	};
 	struct worker *first = worker_new(&run);
