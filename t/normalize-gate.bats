@@ -120,6 +120,19 @@ finds() {
 	finds '' < <(trace "$(step hitl_gate)" "$(step hitl_gate '"hitl_approval_id":"a"')")
 }
 
+@test "a pending approval is listed once, though a record lacks its decision id" {
+	in_trace() { sed 's/^{/{"trace_id":"'"$1"'",/'; }
+	trace "$(step hitl_gate)" >steps
+	response 1 hitl_pending denied | in_trace t >one
+	approval 1 request_more_info | in_trace t >asked
+	finds 'approval.pending MEDIUM' steps one asked
+	[[ $output == *'(decision 1)'* ]]
+	finds 'approval.pending MEDIUM' asked steps
+	finds 'approval.pending MEDIUM' asked <(sed 's/"policy_decision_id":"1"//' asked)
+	finds 'approval.pending MEDIUM, approval.pending MEDIUM' steps one <(sed 's/"1"/"2"/' one)
+	finds 'approval.pending MEDIUM, approval.pending MEDIUM' steps <(sed 's/"t"/"u"/' one)
+}
+
 @test "pending approvals come in input order, whatever the threads" {
 	response '&' hitl_pending error >template
 	seq 3000 | sed "s/.*/$(cat template)/" >in

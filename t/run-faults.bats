@@ -113,6 +113,20 @@ replace() {
 	lacks 'status 143'
 }
 
+@test "an interrupt while the options are read is not lost, under any sh" {
+	replace gate-result '[ "$1" != --plan-run ] || { until [ -s pid ]; do sleep 0.01; done; kill -s INT "$(cat pid)"; }
+exec bin/real "$@"'
+	for SH in dash bash 'busybox sh'; do
+		command -v "${SH% *}" || continue
+		rm -f pid
+		start --policy-result clean.json touch ran
+		echo "$job" >pid
+		wait "$job" || true
+		lacks 'a signal stopped the run'
+		[ ! -e ran ]
+	done
+}
+
 @test "a signal to the group while the temporary folder is made or removed leaves none" {
 	mkdir tmp slow
 	script slow/mktemp "folder=\$($(command -v mktemp) -d); kill 0; echo \"\$folder\""
@@ -166,11 +180,13 @@ exec bin/real "$@"'
 	}
 	yes '{"action":"denied"}' | head -n 500 >events
 	agent-gate-policy-result events >big.json
-	run -2 limited 0 --events events true
+	run -2 limited 0 --events - true <events
 	lacks 'gate-audit was killed or could not write'
 	run -2 limited 4 --policy-result big.json true
 	lacks 'cannot keep a copy of big.json'
 	run -2 limited 4 --events events true
+	lacks 'cannot keep a copy of events'
+	run -2 limited 4 --events - true <events
 	lacks 'File too large'
 	echo "$CLEAN" >clean.json
 	run -2 limited 4 --policy-result clean.json true "$(cat events)"

@@ -122,6 +122,11 @@ clean() {
 @test "codex: an error that is retried is no violation" {
 	sed '2a{"type":"error","message":"Reconnecting... 1/5"}' "$LOGS/codex-clean.jsonl" >log
 	finds log </dev/null
+	clean log
+	sed -n 3p log >alone
+	finds --strict log alone <<<'1 CRITICAL gate.normalize.unknown-record'
+	run -2 gate-normalize alone
+	[[ $output == *'skipped 1 record of no known kind'* ]]
 }
 
 @test "codex: a turn without an end is cut, though another thread follows" {

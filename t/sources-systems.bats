@@ -107,7 +107,7 @@ no_evidence() {
 }
 
 @test "a CloudWatch message that may hold a prefixed or cut record is never skipped" {
-	for message in 'stdout F {\"severity\":\"CRITICAL\"}' '[{\"action\":\"denied\"}]' 'code\":403}}' \
+	for message in 'stdout F {\"severity\":\"CRITICAL\"}' '[{\"action\":\"denied\"}' 'code\":403}}' \
 		'plain text'; do
 		printf '{"logEvents":[{"message":"{\\"action\\":\\"allowed\\"}"},{"message":"%s"}]}\n' "$message"
 	done >log

@@ -32,7 +32,7 @@ jobs:
         run: |
           printf '%s\n' "$TASK" | agent-gate-run --node ci --tool claude \
             --stdout "$RUNNER_TEMP/run.jsonl" --events "$RUNNER_TEMP/run.jsonl" \
-            --events "$SENSOR_LOG" \
+            --sensor "$SENSOR_LOG" \
             -- claude -p --output-format stream-json --verbose --allowedTools Read,Edit \
             >"$RUNNER_TEMP/result.json"
 

@@ -20,7 +20,7 @@ agent:
     # The result is named for the pipeline, so that none left by another can stand in for it.
     - |
       printf '%s\n' "$TASK" | agent-gate-run --node ci --tool claude \
-        --stdout "$transcript" --events "$transcript" --events "$SENSOR_LOG" \
+        --stdout "$transcript" --events "$transcript" --sensor "$SENSOR_LOG" \
         -- claude -p --output-format stream-json --verbose --allowedTools Read,Edit \
         >"result-$CI_PIPELINE_ID.json"
   artifacts:

@@ -1,5 +1,6 @@
 name: agt
 summary: Microsoft agent-governance-toolkit audit logs
+runtime: {type: object}
 
 envelopes:
   - when:  # AuditLog.export()

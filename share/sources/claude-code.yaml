@@ -1,5 +1,6 @@
 name: claude-code
 summary: Claude Code transcripts (--output-format stream-json or json)
+runtime: {type: object}
 
 # A result's list of refusals is the authoritative one. A run with refusals still ends in "success".
 envelopes:

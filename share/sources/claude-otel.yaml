@@ -1,5 +1,6 @@
 name: claude-otel
 summary: Claude Code's OpenTelemetry events, in OTLP/JSON
+runtime: {type: object}
 
 # A rejected call has no tool_result event, and a failed tool_result is not a refusal.
 recognise:

@@ -1,10 +1,12 @@
 # CloudTrail records every call alike; only an error code tells a refusal from the rest.
 name: cloudtrail
 summary: AWS CloudTrail events
+runtime: {type: object}
 
 envelopes:
   - # A log file, as delivered to S3
-    when: {".Records[].eventVersion": {exists: true}}
+    when: {".Records[]": [.eventVersion: {exists: true}, .eventName: {exists: true},
+                          .eventSource: {exists: true}]}
     records: .Records[]
   - # aws cloudtrail lookup-events
     when: {".Events[].CloudTrailEvent": {exists: true}}
@@ -13,7 +15,11 @@ envelopes:
     when: {.CloudTrailEvent: {type: string}}
     records: .CloudTrailEvent
   - # EventBridge
-    when: {.detail.eventVersion: {exists: true}, .detail.eventSource: {exists: true}}
+    when:
+      .detail:
+        - {.eventVersion: {exists: true}, .eventSource: {exists: true}}
+        - .errorCode: {type: string}
+          any: [.eventVersion: {exists: true}, .eventSource: {exists: true}]
     records: .detail
   - # A CloudWatch Logs subscription. The audit log of EKS arrives in this and the next, too.
     when: {".logEvents[].message": {type: string}}
@@ -23,16 +29,27 @@ envelopes:
     records: .events[].message
 
 recognise:
-  .eventVersion: {exists: true}
-  .eventName: {type: string}
-  .eventTime: {exists: true}
-  # S3's notifications have the same four members, with a source of aws:s3.
-  .eventSource: {type: string, not: {contains: ":"}}
+  - .eventVersion: {exists: true}
+    .eventName: {type: string}
+    .eventTime: {exists: true}
+    # S3's notifications have the same four members, with a source of aws:s3.
+    .eventSource: &service {type: string, not: {contains: ":"}}
+  # A refusal that was trimmed, as by a query, needs less: two of those, or one that only AWS writes.
+  - any:
+      - .errorCode: &refusal
+          type: string
+          contains: [AccessDenied, Unauthorized, NotAuthorized, AuthorizationError, Forbidden]
+      - .responseElements.ConsoleLogin: Failure
+    all:
+      - - .eventSource: {ends: .amazonaws.com}
+        - .eventVersion: {exists: true}
+          any: [.eventName: {type: string}, .eventTime: {exists: true}, .eventSource: *service]
+        - .eventName: {type: string}
+          any: [.eventTime: {exists: true}, .eventSource: *service]
+        - {.eventTime: {exists: true}, .eventSource: *service}
 
 suspect:
-  - .errorCode: &refusal
-      type: string
-      contains: [AccessDenied, Unauthorized, NotAuthorized, AuthorizationError, Forbidden]
+  - .errorCode: *refusal
   - .errorMessage: &hint {contains: not authorized}
   # Some services put the error in the response, and a batch call has one for each entry.
   - .responseElements:
@@ -59,7 +76,8 @@ map: |
     | {errorCode: (.errorCode // .code), errorMessage: (.errorMessage // .message)};
 
   def failed_sign_in:
-    select(.eventSource == "signin.amazonaws.com" or .eventName == "ConsoleLogin")
+    select(.eventSource == "signin.amazonaws.com" or .eventName == "ConsoleLogin"
+           or any(.responseElements | objects; has("ConsoleLogin")))
     | select(any(.responseElements[]?; tostring | ascii_downcase == "failure"))
     | {errorMessage: (.errorMessage // "the sign-in failed")};
 
@@ -67,7 +85,8 @@ map: |
   def brief: if length > 340 then .[:340] else . end;
 
   def report(class; failure):
-    ((.eventSource | rtrimstr(".amazonaws.com")) + ":" + .eventName) as $call
+    ((.eventSource // "unknown" | rtrimstr(".amazonaws.com")) + ":" + (.eventName // "unknown"))
+      as $call
     | (failure | if .errorMessage > "" then .errorMessage | brief else .errorCode end) as $why
     | if .eventID > "" then {
         class: class, policy: $call, message: ($why + " (event " + .eventID + ")"),

@@ -1,5 +1,6 @@
 name: codex-otel
 summary: OpenAI Codex's OpenTelemetry events, in OTLP/JSON
+runtime: {type: object}
 
 recognise:
   in: otlp-log

@@ -1,12 +1,13 @@
 name: codex
 summary: OpenAI Codex transcripts (codex exec --json)
+runtime: {type: object}
 
-# Not a bare {"type": "error"}, which any program might write. If it is fatal, turn.failed follows.
 recognise:
-  .type: [item.completed, item.started, item.updated,
-          turn.started, turn.completed, turn.failed, thread.started]
-  not:  # a runtime event
-    .[]: {key: [severity, action, intent, executionContext, kind]}
+  - {.type: item.completed, .item: {type: object}}
+  - .type: [item.completed, item.started, item.updated,
+            turn.started, turn.completed, turn.failed, thread.started]
+    not:  # a runtime event
+      .[]: {key: [severity, action, intent, executionContext, kind]}
 
 suspect:
   - .type: turn.failed
@@ -68,5 +69,7 @@ stream:
   begins: {.type: thread.started}
   opens: {.type: [thread.started, turn.started, item.started]}
   closes: {.type: [turn.completed, turn.failed]}
+  # Any program might write this line. If the error is fatal, turn.failed follows.
+  aside: {.type: error, .message: {type: string}}
   policy: codex/incomplete
   message: the transcript has no end to its last turn

@@ -1,6 +1,7 @@
 # Every Falco alert is a rule hit that rates itself. Falco only observes: none says "blocked".
 name: falco
 summary: Falco alerts
+runtime: {type: object}
 
 recognise:
   .rule: {type: string}

@@ -2,6 +2,7 @@
 # leaves only words in the response's message, under a status code of its own choice.
 name: kubernetes
 summary: Kubernetes audit logs (also of AKS, EKS and GKE), and Gatekeeper's log
+runtime: {type: object}
 
 envelopes:
   - # The webhook backend. The cluster's ordinary events come in an EventList too.

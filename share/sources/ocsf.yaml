@@ -3,6 +3,9 @@
 name: ocsf
 summary: Open Cybersecurity Schema Framework events and findings
 
+# OCSF has an action and a severity of its own: a check that passed may be rated Critical.
+runtime: {".[]": {key: [intent, executionContext, kind]}}
+
 envelopes:
   - # AWS Security Hub, by its API and by EventBridge
     when: {".Findings[].class_uid": {type: number}}
@@ -17,7 +20,7 @@ recognise:
 suspect:
   # A control refused, or failed.
   - .action_id: [2, "2"]
-  - .action: Denied
+  - .action: [Denied, Dropped, rate_limited, rate-limited]
   - .disposition_id: {type: number, not: 1, any: [2, 3, 4, 5, 6, 21, 24, 25, 26, 27]}
   - .disposition_id: ["2", "3", "4", "5", "6", "21", "24", "25", "26", "27"]
   - .disposition:
@@ -94,7 +97,8 @@ map: |
       if (.class_uid > 2000 and .class_uid < 3000) or .category_uid == 2 or .is_alert == true
       then "alert" else "SUSPECTED" end;
     if .action_id == 2 or .action_id == "2" then "DENIED"
-    elif .action and (.action | tostring | ascii_downcase) == "denied" then "DENIED"
+    elif .action and (.action | tostring | test("^(denied|dropped|rate[-_]limited)$"; "i"))
+    then "DENIED"
     elif .disposition_id or .disposition then disposition // otherwise
     else otherwise end;
 

@@ -2,6 +2,7 @@
 # false refuses under `allow`, and true under `deny`.
 name: opa
 summary: Open Policy Agent decision logs
+runtime: {type: object}
 
 recognise:
   - {.decision_id: {type: string}, .labels: {exists: true}, .timestamp: {exists: true}}

@@ -1,6 +1,7 @@
 # An event of a hook means that a tracing policy matched; its action says what was done about it.
 name: tetragon
 summary: Tetragon events
+runtime: {type: object}
 
 recognise:
   - .process_exec: {type: object}

@@ -1,5 +1,6 @@
 name: toolhive
 summary: ToolHive MCP gateway audit log
+runtime: {type: object}
 
 # Of any type: a refusal at the door is an http_request, not an mcp_tool_call.
 recognise:

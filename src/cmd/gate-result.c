@@ -21,6 +21,7 @@ static const struct option options[] = {
     {"session-id", "ID", "with --audit-valid, the audit's session", .text = &session_id},
     {"exit-code", "N", "with --audit-valid, how the command ended", .text = &exit_code},
     {"earlier", "FILE COPY", "COPY is what FILE once held, and counts too", .pairs = &earlier},
+    {"copy", "FILE COPY", "where a violation names COPY, name FILE", .pairs = &result.copies},
     {"missing", "REASON", "fail the result for evidence that is missing", .list = &missing},
     {0},
 };

@@ -91,6 +91,27 @@ settle(struct reading *reading, enum report_type type)
 	report_send(reading->record, &reading->report);
 }
 
+/* A waiting step need not name its decision. Then the next step on its tool is what settles it. */
+static void
+identify_by_tool(struct reading *reading, const struct json *tool)
+{
+	struct draft *draft = reading->draft;
+
+	draft->policy.len = 0;
+	buf_string(&draft->policy, "tool in trace ");
+	buf_span(&draft->policy,
+	         label_of(json_get(reading->record->value, "trace_id"), &draft->word));
+	identify(reading, buf_terminate(&draft->policy), tool);
+}
+
+/* So that such a step is not listed beside a record that names the waiting call. */
+static void
+identify_if_pending(struct reading *reading, enum outcome outcome, const struct json *tool)
+{
+	if (outcome == OUTCOME_PENDING && reading->report.id_count > 0)
+		identify_by_tool(reading, tool);
+}
+
 static void
 read_decision(struct reading *reading)
 {
@@ -130,6 +151,7 @@ read_response(struct reading *reading)
 	if (outcome == OUTCOME_UNKNOWN)
 		return;
 	identify(reading, "decision", id);
+	identify_if_pending(reading, outcome, get_in(reading, "tool", "name"));
 	if (outcome == OUTCOME_FINE)
 		settle(reading, needed_approval(reading) ? REPORT_APPROVED : REPORT_SETTLED);
 	else
@@ -149,6 +171,7 @@ read_approval(struct reading *reading)
 	identify(reading, "decision", id);
 	identify(reading, "approval", get(reading, "approval_id"));
 	identify(reading, "approval event", get_in(reading, "evidence", "ledger_event_id"));
+	identify_if_pending(reading, outcome, get_in(reading, "request", "tool_name"));
 	if (outcome == OUTCOME_FINE)
 		settle(reading, REPORT_APPROVED);
 	else
@@ -175,18 +198,6 @@ gate_outcome(const struct reading *step)
 	}
 }
 
-/* A waiting step need not name its decision. Then the next step on its tool is what settles it. */
-static void
-identify_by_tool(struct reading *step)
-{
-	struct draft *draft = step->draft;
-
-	draft->policy.len = 0;
-	buf_string(&draft->policy, "tool in trace ");
-	buf_span(&draft->policy, label_of(json_get(step->record->value, "trace_id"), &draft->word));
-	identify(step, buf_terminate(&draft->policy), get(step, "tool_name"));
-}
-
 /* Returns whether the step leaves an approval pending. */
 static bool
 read_step(struct reading *step, bool after_pending)
@@ -200,11 +211,11 @@ read_step(struct reading *step, bool after_pending)
 	if (outcome != OUTCOME_TRIPPED)
 		identify(step, "decision", id);
 	if (outcome == OUTCOME_PENDING) {
-		identify_by_tool(step);
+		identify_by_tool(step, get(step, "tool_name"));
 	} else if (after_pending) {
 		struct reading sequel = *step;
 
-		identify_by_tool(&sequel);
+		identify_by_tool(&sequel, get(step, "tool_name"));
 		settle(&sequel, REPORT_SETTLED);
 	}
 	if (outcome == OUTCOME_REFUSED) {

@@ -12,6 +12,20 @@ answer(struct note *question, struct buf *out)
 	return suspect_map(&normalizer->mapper, question, out);
 }
 
+static void
+take_aside(struct normalizer *normalizer, struct note *note)
+{
+	struct finding unknown =
+	    finding_broken(POLICY_UNKNOWN_RECORD, SPAN(NO_KNOWN_KIND), note->file, note->line);
+
+	if (normalizer->streams.last_lines[(size_t)*span_cut(&note->bytes, 1).at] != 0)
+		return;
+	if (normalizer->strict)
+		findings_add(normalizer->findings, &unknown);
+	else
+		normalizer->stray_asides++;
+}
+
 static int
 take(struct note *note)
 {
@@ -23,6 +37,8 @@ take(struct note *note)
 
 		if (report.type == REPORT_STREAM)
 			open_streams_take(&normalizer->streams, note);
+		else if (report.type == REPORT_ASIDE)
+			take_aside(normalizer, note);
 		else if (report.type != REPORT_SUSPECT)
 			tracker_take(&normalizer->tracker, &report, note);
 		else if (note_answer(note, &mapped.bytes) < 0 || take(&mapped) < 0)
@@ -31,12 +47,22 @@ take(struct note *note)
 	return 0;
 }
 
+static bool
+is_sensor(const struct normalizer *normalizer, const char *file)
+{
+	for (size_t i = 0; i < normalizer->sensors.count; i++)
+		if (strcmp(normalizer->sensors.at[i], file) == 0)
+			return true;
+	return false;
+}
+
 static int
 file_end(void *context, const char *file, const uint64_t *tally, struct fault *fault)
 {
 	struct normalizer *normalizer = context;
-	uint64_t skipped = tally[TALLY_SKIPPED];
+	uint64_t skipped = tally[TALLY_SKIPPED] + normalizer->stray_asides;
 
+	normalizer->stray_asides = 0;
 	open_streams_end_file(&normalizer->streams, file);
 	if (tally[TALLY_TEXT] > 0)
 		say("%s: skipped %" PRIu64 " line%s of plain text", file, tally[TALLY_TEXT],
@@ -50,9 +76,16 @@ file_end(void *context, const char *file, const uint64_t *tally, struct fault *f
 	if (tally[TALLY_CHECKED] > 0 || normalizer->allow_empty)
 		return 0;
 	if (tally[TALLY_AWAITING] == 0) {
+		bool sensor = is_sensor(normalizer, file);
+
+		/* A sensor whose records cannot be read was not quiet. */
+		if (sensor && skipped == 0)
+			return 0;
 		*fault = (struct fault){.file = file};
-		return fault_set(fault,
-		                 "no event to check; if that is expected, give --allow-empty");
+		return fault_set(
+		    fault, "no event to check; if that is expected, %sgive --allow-empty",
+		    normalizer->hints_sensor && skipped == 0 ? "name this file with --sensor, or "
+		                                             : "");
 	}
 	/* Their decisions may be in another file. */
 	if (normalizer->awaiting == NULL)

@@ -18,13 +18,16 @@ struct normalizer {
 	bool strict;        /* a record of no known kind is a violation */
 	bool allow_empty, skip_text;
 	struct arguments source_files; /* the user's own sources */
+	struct arguments sensors;      /* those of the files that may be empty */
+	bool hints_sensor;             /* the command has --sensor, so a message may name it */
 
 	struct buf denied_level;
 	struct sources *sources;
 	struct mapper mapper;
 	struct open_streams streams;
 	struct tracker tracker;
-	const char *awaiting; /* the first file that holds only requests and ledger events */
+	const char *awaiting;  /* the first file that holds only requests and ledger events */
+	uint64_t stray_asides; /* in this file: those that came in no stream of their source */
 	bool has_outcomes, has_run;
 };
 

@@ -5,6 +5,9 @@
 
 #include "events/normalize.h"
 
+#define POLICY_UNKNOWN_RECORD "gate.normalize.unknown-record"
+#define NO_KNOWN_KIND "record of no known kind"
+
 enum { MAX_ENVELOPES = 8 };
 
 enum normalize_tally {
@@ -22,7 +25,8 @@ struct event_scratch {
 	struct test_scene scene;
 	struct json_parser *parsers[MAX_ENVELOPES]; /* for records inside strings, by depth */
 	struct json_parser attributes;
-	bool inside_known; /* the envelope is a known record itself, so it may hold anything */
+	struct buf as_runtime; /* what a source's record reports as a runtime event */
+	bool inside_known;     /* the envelope is a known record itself, so it may hold anything */
 };
 
 void event_scratch_free(void *scratch);

@@ -13,7 +13,7 @@
 #define POLICY_PENDING "gate.approval.pending"
 #define SEVERITY_OF_PENDING "MEDIUM"
 
-enum { REPORT_MAX_IDS = 3 };
+enum { REPORT_MAX_IDS = 4 };
 
 enum report_type {
 	REPORT_VIOLATION, /* counts once among all that share an id */
@@ -22,6 +22,7 @@ enum report_type {
 	REPORT_APPROVED,  /* the same, and what is told of later under its first id */
 	REPORT_SUSPECT,   /* the reports are in the answer to a question: see suspect.h */
 	REPORT_STREAM,    /* a step for closing.h follows */
+	REPORT_ASIDE,     /* the number of a source follows, whose aside the record may be */
 };
 
 struct report {

@@ -1,14 +1,16 @@
 #include "events/suspect.h"
 #include "events/word.h"
+#include "gate/severity.h"
 #include "source/otlp.h"
 
 enum { MESSAGE_BYTES = 400, EVENT_ID_BYTES = 120 };
 
-/* The question, after the source's number: three packed texts. */
+/* The question, after the source's number: four packed texts. */
 struct suspect {
 	struct span fields;
 	struct span event;    /* the id of the event, or empty */
 	struct span identity; /* all that two records of one event have alike */
+	struct span as_runtime;
 };
 
 static struct span
@@ -39,9 +41,9 @@ plain_attributes(struct record *record, struct json_parser *parser)
 	return plain;
 }
 
-void
+bool
 suspect_send(struct record *record, const struct sources *sources, const struct source *source,
-             struct test_scene *scene, struct json_parser *attributes)
+             struct test_scene *scene, struct json_parser *attributes, struct span as_runtime)
 {
 	struct buf *text = &scene->text, *word = &((struct draft *)record->scratch)->word;
 	struct buf *question = &((struct draft *)record->scratch)->question;
@@ -49,11 +51,11 @@ suspect_send(struct record *record, const struct sources *sources, const struct 
 
 	if (source->map == NULL ||
 	    (source->suspect != NULL && !test_holds(source->suspect, record->value, scene)))
-		return;
+		return false;
 	const struct json *value =
 	    source->otlp_attributes ? plain_attributes(record, attributes) : record->value;
 	if (value == NULL)
-		return;
+		return false;
 	question->len = 0;
 	buf_char(question, (char)(source - sources->at));
 	text->len = 0;
@@ -67,8 +69,10 @@ suspect_send(struct record *record, const struct sources *sources, const struct 
 	for (size_t i = 0; i < naming->with.count; i++)
 		buf_pack(text, label_of(json_path_get(&naming->with.at[i], value), word));
 	buf_pack(question, buf_view(text));
+	buf_pack(question, as_runtime);
 	record_ask(record, buf_view(question));
 	report_send(record, &(struct report){.type = REPORT_SUSPECT});
+	return true;
 }
 
 static void
@@ -116,6 +120,19 @@ report_failure(struct buf *out, const struct source *source, const struct note *
 	finding_pack(out, &finding);
 }
 
+/* A record that tells of one refusal in two formats counts once. gravest is -1 for no violation. */
+static void
+report_runtime(struct buf *out, struct span packed, const struct note *note, int gravest)
+{
+	struct note own = *note;
+
+	own.bytes = packed;
+	report_unpack(&own);
+	enum severity_rank rank = severity_rank(finding_unpack(&own).severity);
+	if (rank == SEVERITY_UNLISTED ? gravest != SEVERITY_CRITICAL : (int)rank > gravest)
+		buf_span(out, packed);
+}
+
 int
 suspect_map(struct mapper *mapper, struct note *note, struct buf *out)
 {
@@ -123,16 +140,26 @@ suspect_map(struct mapper *mapper, struct note *note, struct buf *out)
 	const struct source *source = &mapper->sources->at[index];
 	struct suspect suspect;
 	struct span outputs;
+	int gravest = -1;
 
 	suspect.fields = span_unpack(&note->bytes);
 	suspect.event = span_unpack(&note->bytes);
 	suspect.identity = span_unpack(&note->bytes);
+	suspect.as_runtime = span_unpack(&note->bytes);
 	if (mapper_prepare(mapper, index, note->fault) < 0)
 		return -1;
 	int status = mapper_run(mapper, index, suspect.fields, &outputs, note->fault);
 
-	while (outputs.len > 0)
-		report_mapped(out, source, &suspect, mapped_unpack(&outputs), note, &mapper->text);
+	while (outputs.len > 0) {
+		struct mapped mapped = mapped_unpack(&outputs);
+
+		if (suspect.as_runtime.len > 0 && !mapped.provisional &&
+		    (int)severity_rank(mapped.severity) > gravest)
+			gravest = (int)severity_rank(mapped.severity);
+		report_mapped(out, source, &suspect, mapped, note, &mapper->text);
+	}
+	if (suspect.as_runtime.len > 0)
+		report_runtime(out, suspect.as_runtime, note, gravest);
 	if (status < 0)
 		report_failure(out, source, note, &mapper->text);
 	return 0;

@@ -5,7 +5,7 @@
 #include "events/tracker.h"
 #include "gate/severity.h"
 
-enum { PENDING_TEXT_BYTES = 600 };
+enum { PENDING_TEXT_BYTES = 600, MAX_ALIASES = 16 };
 
 /* A call that was refused or approved. */
 struct closed {
@@ -17,7 +17,9 @@ struct pending {
 	struct digest id;
 	uint64_t order, line;
 	const char *file;
-	struct buf texts; /* its policy, severity and message, packed */
+	struct buf texts;   /* its policy, severity and message, packed */
+	struct buf aliases; /* the digests of its other ids */
+	bool repeats;       /* another pending call has this id as an alias */
 };
 
 void
@@ -28,13 +30,20 @@ tracker_begin(struct tracker *tracker, struct findings *findings)
 }
 
 static void
+pending_free(struct pending *pending)
+{
+	buf_free(&pending->texts);
+	buf_free(&pending->aliases);
+}
+
+static void
 settle(struct tracker *tracker, const struct report *report)
 {
 	for (unsigned i = 0; i < report->id_count; i++) {
 		struct pending *pending = table_find(&tracker->pending, &report->ids[i]);
 
 		if (pending != NULL) {
-			buf_free(&pending->texts);
+			pending_free(pending);
 			table_remove(&tracker->pending, pending);
 		}
 	}
@@ -58,8 +67,9 @@ is_news(struct tracker *tracker, const struct report *report, enum severity_rank
 }
 
 static void
-hold(struct tracker *tracker, const struct digest *id, const struct finding *finding)
+hold(struct tracker *tracker, const struct report *report, const struct finding *finding)
 {
+	const struct digest *id = &report->ids[0];
 	const struct span texts[] = {finding->policy, finding->severity, finding->message};
 	struct buf excerpt = {0};
 	bool added;
@@ -67,10 +77,13 @@ hold(struct tracker *tracker, const struct digest *id, const struct finding *fin
 	if (table_find(&tracker->closed, id) != NULL)
 		return;
 	struct pending *pending = table_add(&tracker->pending, id, &added);
+	if (added)
+		*pending = (struct pending){*id, tracker->pending_seen++, finding->line,
+		                            .file = finding->file};
+	if (pending->aliases.len < MAX_ALIASES * sizeof *id)
+		buf_add(&pending->aliases, id + 1, (report->id_count - 1) * sizeof *id);
 	if (!added)
 		return;
-	*pending =
-	    (struct pending){*id, tracker->pending_seen++, finding->line, finding->file, {0}};
 	for (size_t i = 0; i < COUNT_OF(texts); i++) {
 		excerpt.len = 0;
 		text_excerpt(&excerpt, texts[i], PENDING_TEXT_BYTES);
@@ -85,7 +98,7 @@ add_violation(struct tracker *tracker, const struct report *report, const struct
 	if (report->id_count == 0) {
 		findings_add(tracker->findings, finding);
 	} else if (report->type == REPORT_PENDING) {
-		hold(tracker, &report->ids[0], finding);
+		hold(tracker, report, finding);
 	} else {
 		settle(tracker, report);
 		if (is_news(tracker, report, severity_rank(finding->severity)))
@@ -115,9 +128,29 @@ by_order(const void *a, const void *b)
 	return (first->order > second->order) - (first->order < second->order);
 }
 
+/* A record that lacks the call's decision id is held under a lesser id, which others may have too.
+ */
+static void
+mark_repeats(struct tracker *tracker)
+{
+	struct pending *pending;
+	struct digest alias;
+
+	table_each (pending, &tracker->pending) {
+		for (struct span rest = buf_view(&pending->aliases); rest.len > 0;) {
+			memcpy(&alias, span_cut(&rest, sizeof alias).at, sizeof alias);
+			struct pending *other = table_find(&tracker->pending, &alias);
+
+			if (other != NULL && other != pending)
+				other->repeats = true;
+		}
+	}
+}
+
 void
 tracker_finish(struct tracker *tracker)
 {
+	mark_repeats(tracker);
 	struct pending *all = table_sorted(&tracker->pending, by_order);
 
 	for (size_t i = 0; i < tracker->pending.count; i++) {
@@ -127,7 +160,8 @@ tracker_finish(struct tracker *tracker)
 		finding.policy = span_unpack(&texts);
 		finding.severity = span_unpack(&texts);
 		finding.message = span_unpack(&texts);
-		findings_add(tracker->findings, &finding);
+		if (!all[i].repeats)
+			findings_add(tracker->findings, &finding);
 	}
 	free(all);
 }
@@ -138,7 +172,7 @@ tracker_free(struct tracker *tracker)
 	struct pending *pending;
 
 	table_each (pending, &tracker->pending)
-		buf_free(&pending->texts);
+		pending_free(pending);
 	table_free(&tracker->closed);
 	table_free(&tracker->pending);
 }

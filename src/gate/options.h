@@ -60,6 +60,10 @@
 	{"denied", "LEVEL", "the severity of refusals that state none", .text = &(level)}
 #define OPTION_STRICT(given) \
 	{"strict", NULL, "make a record of no known kind a violation", .flag = &(given)}
+#define OPTION_SENSOR(files) \
+	{ \
+		"sensor", "FILE", "read events from FILE too, which may be empty", .list = &(files) \
+	}
 #define OPTION_SOURCE(files) \
 	{"source", "FILE", "know the source that this YAML describes (repeatable)", .list = &(files)}
 #define OPTION_SKIP_TEXT(given) \

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/output.h"
+#include "result/earlier.h"
 #include "result/result.h"
 #include "stream/input.h"
 #include "json/parse.h"
@@ -97,12 +98,22 @@ result_add_policy(struct result *result, struct span text, struct fault *fault)
 	return read_violations(&result->found, text, false, fault);
 }
 
+static int
+slurp_policy(const struct result *result, struct buf *text, const char *file, struct fault *fault)
+{
+	int status = input_slurp(text, file, JSON_MAX_BYTES, fault);
+
+	earlier_rename(text, result->copies);
+	return status;
+}
+
 /* A file that was blank, or has only grown since, held nothing that it does not hold now. */
 static int
-read_earlier(struct violations *list, const char *copy, struct span now, struct fault *fault)
+read_earlier(const struct result *result, struct violations *list, const char *copy,
+             struct span now, struct fault *fault)
 {
 	struct buf text = {0};
-	int status = input_slurp(&text, copy, JSON_MAX_BYTES, fault);
+	int status = slurp_policy(result, &text, copy, fault);
 	struct span then = buf_view(&text);
 
 	if (status == 0 && span_trim(then).len > 0 && span_shared(then, now) < then.len)
@@ -118,12 +129,13 @@ result_read_policy(struct result *result, const char *file, const char *earlier)
 	struct fault fault = {.file = file}, earlier_fault = {.file = file};
 	struct buf text = {0};
 
-	if (input_slurp(&text, file, JSON_MAX_BYTES, &fault) < 0 ||
+	if (slurp_policy(result, &text, file, &fault) < 0 ||
 	    read_violations(&now, buf_view(&text), false, &fault) < 0) {
 		lacks_for(result, "no whole policy result", &fault);
 		text.len = 0;
 	}
-	if (earlier != NULL && read_earlier(&then, earlier, buf_view(&text), &earlier_fault) < 0 &&
+	if (earlier != NULL &&
+	    read_earlier(result, &then, earlier, buf_view(&text), &earlier_fault) < 0 &&
 	    text.len > 0)
 		lacks_for(result, "the policy result before the command started", &earlier_fault);
 	buf_free(&text);

@@ -10,7 +10,8 @@
 
 struct result {
 	const char *node, *tool;
-	const char *agent_id; /* NULL or empty for the tool */
+	const char *agent_id;    /* NULL or empty for the tool */
+	struct arguments copies; /* pairs of a file, and a copy that messages name in its place */
 	struct audit audit;
 	struct violations found, missing;
 };

@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "source/source.h"
 
-#define SOURCE_KEYS "name! summary envelopes recognise suspect attributes event fields map stream"
+#define SOURCE_KEYS \
+	"name! summary envelopes recognise suspect runtime attributes event fields map stream"
 
 static int
 require_list(const struct config *config, const struct json *node, struct fault *fault)
@@ -107,12 +108,13 @@ read_closing(struct closing *closing, const struct config *config, const struct 
 
 	if (node == NULL)
 		return 0;
-	if (config_keys(config, node, "a stream", "key begins opens closes! policy! message",
+	if (config_keys(config, node, "a stream", "key begins opens closes! aside policy! message",
 	                fault) < 0 ||
 	    (key != NULL && path_compile(&closing->key, config, key, false, fault) < 0) ||
 	    test_compile(&closing->begins, config, json_get(node, "begins"), fault) < 0 ||
 	    test_compile(&closing->opens, config, json_get(node, "opens"), fault) < 0 ||
 	    test_compile(&closing->closes, config, json_get(node, "closes"), fault) < 0 ||
+	    test_compile(&closing->aside, config, json_get(node, "aside"), fault) < 0 ||
 	    config_text(config, node, "policy", &closing->policy, fault) < 0)
 		return -1;
 	return config_text(config, node, "message", &closing->message, fault);
@@ -151,6 +153,7 @@ read_source(struct source *source, const struct config *config, struct fault *fa
 	    read_envelopes(source, config, json_get(root, "envelopes"), fault) < 0 ||
 	    test_compile(&source->recognise, config, json_get(root, "recognise"), fault) < 0 ||
 	    test_compile(&source->suspect, config, json_get(root, "suspect"), fault) < 0 ||
+	    test_compile(&source->runtime, config, json_get(root, "runtime"), fault) < 0 ||
 	    read_otlp(&source->otlp_attributes, config, json_get(root, "attributes"), fault) < 0 ||
 	    read_naming(&source->event, config, json_get(root, "event"), fault) < 0 ||
 	    read_fields(source, config, json_get(root, "fields"), fault) < 0 ||
@@ -188,6 +191,8 @@ source_free(struct source *source)
 	free(source->map);
 	test_free(source->recognise);
 	test_free(source->suspect);
+	test_free(source->runtime);
+	test_free(source->closing.aside);
 	free(source->event.label);
 	paths_free(&source->event.ids);
 	paths_free(&source->event.with);

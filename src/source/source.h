@@ -16,6 +16,7 @@ struct envelope {
 struct closing {
 	struct json_path key; /* with no names, a file is one stream */
 	struct test *begins, *opens, *closes;
+	struct test *aside; /* records that are the source's only after others that are */
 	char *policy, *message;
 };
 
@@ -36,6 +37,7 @@ struct source {
 	struct envelope *envelopes;
 	size_t envelope_count;
 	struct test *recognise, *suspect;
+	struct test *runtime; /* which records are read as runtime events too */
 	bool otlp_attributes; /* event and fields are of those, as a plain object */
 	struct event_naming event;
 	struct field *fields;

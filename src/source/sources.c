@@ -190,9 +190,36 @@ sources_free(struct sources *sources)
 	free(sources);
 }
 
-const struct source *
+/* Whether one path leads into the other, so that both would give the same records. */
+static bool
+overlaps(const struct envelope *a, const struct envelope *b)
+{
+	struct span first = buf_view(&a->records.names), second = buf_view(&b->records.names);
+	size_t shared = span_shared(first, second);
+
+	return shared == first.len || shared == second.len;
+}
+
+static void
+add_envelopes(struct match *match, const struct source *source, const struct json *record,
+              struct test_scene *scene)
+{
+	size_t own = match->envelope_count;
+
+	for (size_t i = 0; i < source->envelope_count; i++) {
+		const struct envelope *envelope = &source->envelopes[i];
+		bool is_new = test_holds(envelope->when, record, scene);
+
+		for (size_t j = own; is_new && j < match->envelope_count && j < MAX_MATCHED; j++)
+			is_new = !overlaps(match->envelopes[j], envelope);
+		if (is_new && match->envelope_count++ < MAX_MATCHED)
+			match->envelopes[match->envelope_count - 1] = envelope;
+	}
+}
+
+bool
 sources_match(const struct sources *sources, const struct json *record, struct test_scene *scene,
-              const struct envelope **envelope)
+              struct match *match)
 {
 	uint64_t worth = sources->always | (scene->envelope != NULL ? sources->in_envelope : 0);
 
@@ -203,17 +230,29 @@ sources_match(const struct sources *sources, const struct json *record, struct t
 		    has_shape(bucket->shapes, member))
 			worth |= bucket->sources;
 	}
+	match->first = match->reader = NULL;
+	match->envelope_count = 0;
 	for (; worth != 0; worth &= worth - 1) {
 		const struct source *source = &sources->at[__builtin_ctzll(worth)];
 
-		for (size_t i = 0; i < source->envelope_count; i++) {
-			*envelope = &source->envelopes[i];
-			if (test_holds((*envelope)->when, record, scene))
-				return source;
-		}
-		*envelope = NULL;
-		if (test_holds(source->recognise, record, scene))
-			return source;
+		add_envelopes(match, source, record, scene);
+		if (match->reader == NULL && test_holds(source->recognise, record, scene))
+			match->reader = source;
+		if (match->first != NULL || (match->reader == NULL && match->envelope_count == 0))
+			continue;
+		match->first = source;
+		if (source < sources->at + sources->users)
+			break;
 	}
+	return match->first != NULL;
+}
+
+const struct source *
+sources_aside(const struct sources *sources, const struct json *record, struct test_scene *scene)
+{
+	for (size_t i = 0; i < sources->count; i++)
+		if (sources->at[i].closing.aside != NULL &&
+		    test_holds(sources->at[i].closing.aside, record, scene))
+			return &sources->at[i];
 	return NULL;
 }

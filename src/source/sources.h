@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "source/source.h"
 
-enum { MAX_SOURCES = 64, KEY_BUCKETS = 1024 };
+enum { MAX_SOURCES = 64, MAX_MATCHED = 16, KEY_BUCKETS = 1024 };
 
 /* Sets, as bits, of the values that may meet a test. */
 struct shapes {
@@ -32,8 +32,23 @@ struct sources *sources_load(struct arguments files, struct fault *fault);
 
 void sources_free(struct sources *sources);
 
-/* The first source that takes the record, or NULL; and in *envelope, NULL or its envelope. */
-const struct source *sources_match(const struct sources *sources, const struct json *record,
-                                   struct test_scene *scene, const struct envelope **envelope);
+/* What a record is: one source's, a wrapper of others, or both. */
+struct match {
+	const struct source *first;  /* that takes it in either way */
+	const struct source *reader; /* that recognises it, or NULL */
+	const struct envelope *envelopes[MAX_MATCHED];
+	size_t envelope_count; /* may be past MAX_MATCHED, and then not all are listed */
+};
+
+/*
+ * Returns whether any source takes the record. A user's source takes it from all others; of the
+ * built-in ones, each adds its envelopes, so that one hides no other.
+ */
+bool sources_match(const struct sources *sources, const struct json *record,
+                   struct test_scene *scene, struct match *match);
+
+/* The first source in whose streams this record, of no known kind, is an aside; or NULL. */
+const struct source *sources_aside(const struct sources *sources, const struct json *record,
+                                   struct test_scene *scene);
 
 #endif
