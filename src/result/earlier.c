@@ -45,8 +45,8 @@ has_only_grown(const char *name, const char *copy_name)
 	bool grown = file != NULL && starts_with(file, copy);
 
 	if (file != NULL)
-		fclose(file);
-	fclose(copy);
+		(void)fclose(file);
+	(void)fclose(copy);
 	return grown;
 }
 
