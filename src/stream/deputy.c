@@ -4,6 +4,7 @@
  * than the fork. Most inputs raise no question, so a deputy forks the next only once it is asked.
  */
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -16,12 +17,13 @@ enum { SAID_BYTES = 4096 };
 
 struct deputy {
 	int near, far; /* the ends of its socket: the threads', and its own */
-	atomic_bool busy;
+	pthread_mutex_t busy;
 };
 
 struct deputies {
 	pid_t first;
 	size_t count;
+	atomic_size_t queued;
 	struct deputy at[];
 };
 
@@ -124,7 +126,8 @@ deputies_start(const struct stream *stream, size_t threads)
 
 	for (int ends[2];
 	     deputies->count < threads && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;)
-		at[deputies->count++] = (struct deputy){ends[0], ends[1], false};
+		at[deputies->count++] =
+		    (struct deputy){ends[0], ends[1], PTHREAD_MUTEX_INITIALIZER};
 	deputies->first = deputies->count == threads ? fork() : -1;
 	for (size_t i = 0; i < deputies->count; i++)
 		close(deputies->first == 0 ? at[i].near : at[i].far);
@@ -154,15 +157,24 @@ receive_said(int socket, struct buf *said)
 	}
 }
 
+/* The first that is free: the one before it has then been asked, so this one exists. */
+static struct deputy *
+engage(struct deputies *deputies)
+{
+	for (size_t i = 0; i < deputies->count; i++)
+		if (pthread_mutex_trylock(&deputies->at[i].busy) == 0)
+			return &deputies->at[i];
+	struct deputy *deputy = &deputies->at[deputies->queued++ % deputies->count];
+
+	pthread_mutex_lock(&deputy->busy);
+	return deputy;
+}
+
 void
 deputies_answer(struct deputies *deputies, struct batch *batch)
 {
-	size_t i = 0;
-
-	/* The first that is free, so the one before it has been asked, and this one exists. */
-	while (atomic_exchange(&deputies->at[i].busy, true))
-		i = (i + 1) % deputies->count;
-	int socket = deputies->at[i].near;
+	struct deputy *deputy = engage(deputies);
+	int socket = deputy->near;
 
 	batch->lost = !send_parcel(socket, batch, &batch->questions) ||
 	              !receive_said(socket, &batch->said) ||
@@ -170,7 +182,7 @@ deputies_answer(struct deputies *deputies, struct batch *batch)
 	/* Whatever is left of a broken exchange must not be read as part of the next. */
 	if (batch->lost)
 		shutdown(socket, SHUT_RDWR);
-	deputies->at[i].busy = false;
+	pthread_mutex_unlock(&deputy->busy);
 }
 
 void

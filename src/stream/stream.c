@@ -44,7 +44,8 @@ struct run {
 
 	pthread_mutex_t reading; /* guards this group */
 	struct chunker chunker;
-	size_t jobs;
+	size_t jobs;       /* 0 once the system has refused a thread */
+	atomic_bool asked; /* a deputy */
 	uint64_t tickets, bytes_read;
 	struct worker *workers[MAX_THREADS]; /* those that were started */
 	size_t worker_count;
@@ -213,9 +214,24 @@ add_worker_if_due(struct run *run)
 {
 	size_t threads = run->worker_count + 1;
 
-	if (threads < run->jobs && !run->chunker.finished &&
+	/* A thread that waits for a deputy leaves its core idle for a while, so each gets a second.
+	 */
+	size_t wanted = run->asked && run->jobs <= MAX_THREADS / 2 ? 2 * run->jobs : run->jobs;
+
+	if (threads < wanted && !run->chunker.finished &&
 	    run->bytes_read >= threads * (CHUNK_BYTES / 2) && !add_worker(run))
-		run->jobs = threads;
+		run->jobs = 0;
+}
+
+static void
+answer(struct run *run, struct batch *batch)
+{
+	if (run->deputies == NULL) {
+		batch_answer(batch, run->stream);
+		return;
+	}
+	run->asked = true;
+	deputies_answer(run->deputies, batch);
 }
 
 static void *
@@ -236,10 +252,8 @@ work(void *argument)
 		pthread_mutex_unlock(&run->reading);
 
 		batch_fill(&slot->batch, &worker->bench);
-		if (slot->batch.questions.len > 0 && run->deputies != NULL)
-			deputies_answer(run->deputies, &slot->batch);
-		else if (slot->batch.questions.len > 0)
-			batch_answer(&slot->batch, run->stream);
+		if (slot->batch.questions.len > 0)
+			answer(run, &slot->batch);
 		lock(&run->ordering);
 		run->filled[ticket % COUNT_OF(run->filled)] = slot;
 		deliver_due(run);
