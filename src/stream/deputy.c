@@ -17,13 +17,18 @@ enum { SAID_BYTES = 4096 };
 
 struct deputy {
 	int near, far; /* the ends of its socket: the threads', and its own */
-	pthread_mutex_t busy;
+	bool busy;     /* for ever, once it has ended */
 };
 
 struct deputies {
 	pid_t first;
 	size_t count;
-	atomic_size_t queued;
+
+	pthread_mutex_t lock; /* guards this group, and each deputy's busy */
+	pthread_cond_t released;
+	size_t vacancies;
+	uint64_t first_lost; /* a ticket */
+
 	struct deputy at[];
 };
 
@@ -119,15 +124,14 @@ serve(const struct stream *stream, const struct deputy *own, const struct deputy
 }
 
 struct deputies *
-deputies_start(const struct stream *stream, size_t threads)
+deputies_start(const struct stream *stream, size_t threads, size_t at_once)
 {
 	struct deputies *deputies = xcalloc(1, sizeof *deputies + threads * sizeof *deputies->at);
 	struct deputy *at = deputies->at;
 
 	for (int ends[2];
 	     deputies->count < threads && socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0;)
-		at[deputies->count++] =
-		    (struct deputy){ends[0], ends[1], PTHREAD_MUTEX_INITIALIZER};
+		at[deputies->count++] = (struct deputy){ends[0], ends[1], false};
 	deputies->first = deputies->count == threads ? fork() : -1;
 	for (size_t i = 0; i < deputies->count; i++)
 		close(deputies->first == 0 ? at[i].near : at[i].far);
@@ -135,6 +139,10 @@ deputies_start(const struct stream *stream, size_t threads)
 		close(STDOUT_FILENO);
 		serve(stream, at, at + threads);
 	}
+	deputies->vacancies = at_once;
+	deputies->first_lost = UINT64_MAX;
+	pthread_mutex_init(&deputies->lock, NULL);
+	pthread_cond_init(&deputies->released, NULL);
 	if (deputies->first > 0)
 		return deputies;
 	deputies_end(deputies);
@@ -157,32 +165,45 @@ receive_said(int socket, struct buf *said)
 	}
 }
 
-/* The first that is free: the one before it has then been asked, so this one exists. */
+/*
+ * The first that is free: the one before it has then been asked, so this one exists. There is one,
+ * since a thread that has lost its deputy has only later tickets, and needs no other.
+ */
 static struct deputy *
-engage(struct deputies *deputies)
+engage(struct deputies *deputies, uint64_t ticket)
 {
-	for (size_t i = 0; i < deputies->count; i++)
-		if (pthread_mutex_trylock(&deputies->at[i].busy) == 0)
-			return &deputies->at[i];
-	struct deputy *deputy = &deputies->at[deputies->queued++ % deputies->count];
+	struct deputy *deputy = NULL;
 
-	pthread_mutex_lock(&deputy->busy);
+	pthread_mutex_lock(&deputies->lock);
+	while (deputies->vacancies == 0)
+		pthread_cond_wait(&deputies->released, &deputies->lock);
+	if (ticket < deputies->first_lost) {
+		for (deputy = deputies->at; deputy->busy;)
+			deputy++;
+		deputy->busy = true;
+		deputies->vacancies--;
+	}
+	pthread_mutex_unlock(&deputies->lock);
 	return deputy;
 }
 
 void
-deputies_answer(struct deputies *deputies, struct batch *batch)
+deputies_answer(struct deputies *deputies, struct batch *batch, uint64_t ticket)
 {
-	struct deputy *deputy = engage(deputies);
-	int socket = deputy->near;
+	struct deputy *deputy = engage(deputies, ticket);
 
-	batch->lost = !send_parcel(socket, batch, &batch->questions) ||
-	              !receive_said(socket, &batch->said) ||
-	              !receive_parcel(socket, batch, &batch->answers);
-	/* Whatever is left of a broken exchange must not be read as part of the next. */
-	if (batch->lost)
-		shutdown(socket, SHUT_RDWR);
-	pthread_mutex_unlock(&deputy->busy);
+	batch->lost = deputy == NULL || !send_parcel(deputy->near, batch, &batch->questions) ||
+	              !receive_said(deputy->near, &batch->said) ||
+	              !receive_parcel(deputy->near, batch, &batch->answers);
+	if (deputy == NULL)
+		return;
+	pthread_mutex_lock(&deputies->lock);
+	deputy->busy = batch->lost;
+	deputies->vacancies++;
+	if (batch->lost && ticket < deputies->first_lost)
+		deputies->first_lost = ticket;
+	pthread_cond_broadcast(&deputies->released);
+	pthread_mutex_unlock(&deputies->lock);
 }
 
 void
@@ -193,5 +214,7 @@ deputies_end(struct deputies *deputies)
 	for (size_t i = 0; i < deputies->count; i++)
 		close(deputies->at[i].near);
 	await(deputies->first);
+	pthread_mutex_destroy(&deputies->lock);
+	pthread_cond_destroy(&deputies->released);
 	free(deputies);
 }

@@ -192,11 +192,19 @@ asks_questions(const struct stream *stream)
 	return false;
 }
 
+/* A thread that waits for a deputy leaves its core idle for a while, so each core gets a second. */
+static size_t
+threads_when_asking(const struct run *run)
+{
+	return run->jobs < MAX_THREADS / 2 ? 2 * run->jobs : MAX_THREADS;
+}
+
 static bool
 add_worker(struct run *run)
 {
 	if (run->worker_count == 0 && asks_questions(run->stream) &&
-	    (run->deputies = deputies_start(run->stream, run->jobs)) == NULL)
+	    (run->deputies = deputies_start(run->stream, threads_when_asking(run), run->jobs)) ==
+	        NULL)
 		return false;
 	struct worker *worker = worker_new(run);
 
@@ -214,9 +222,7 @@ add_worker_if_due(struct run *run)
 {
 	size_t threads = run->worker_count + 1;
 
-	/* A thread that waits for a deputy leaves its core idle for a while, so each gets a second.
-	 */
-	size_t wanted = run->asked && run->jobs <= MAX_THREADS / 2 ? 2 * run->jobs : run->jobs;
+	size_t wanted = run->asked ? threads_when_asking(run) : run->jobs;
 
 	if (threads < wanted && !run->chunker.finished &&
 	    run->bytes_read >= threads * (CHUNK_BYTES / 2) && !add_worker(run))
@@ -224,14 +230,14 @@ add_worker_if_due(struct run *run)
 }
 
 static void
-answer(struct run *run, struct batch *batch)
+answer(struct run *run, struct batch *batch, uint64_t ticket)
 {
 	if (run->deputies == NULL) {
 		batch_answer(batch, run->stream);
 		return;
 	}
 	run->asked = true;
-	deputies_answer(run->deputies, batch);
+	deputies_answer(run->deputies, batch, ticket);
 }
 
 static void *
@@ -253,7 +259,7 @@ work(void *argument)
 
 		batch_fill(&slot->batch, &worker->bench);
 		if (slot->batch.questions.len > 0)
-			answer(run, &slot->batch);
+			answer(run, &slot->batch, ticket);
 		lock(&run->ordering);
 		run->filled[ticket % COUNT_OF(run->filled)] = slot;
 		deliver_due(run);
