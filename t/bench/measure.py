@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LEAST_RUNS, MOST_RUNS = 3, 30
-LONG_SECONDS = 2  # a command that takes longer runs once
+LONG_SECONDS = 10  # a command that takes longer runs once
 
 
 class Failed(Exception):
