@@ -161,7 +161,7 @@ names_subject(const struct json *list, const struct digest *digest)
 
 	if (json_type(list) == JSON_ARRAY)
 		json_each (subject, list)
-			named |= json_equals(json_get(json_get(subject, "digest"), "sha256"), hex);
+			named |= json_equals(json_get_in(subject, "digest", "sha256"), hex);
 	buf_free(&scratch);
 	return named;
 }

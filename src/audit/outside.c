@@ -143,8 +143,8 @@ ask_to_run(const char *auditor, const struct job *job, struct audit *audit, int 
 static int
 read_report(const struct call *report, struct audit *audit, struct fault *fault)
 {
-	const struct json *valid = json_get(json_get(report->answer, "verification"), "valid");
-	const struct json *process = json_get(json_get(report->answer, "summary"), "process");
+	const struct json *valid = json_get_in(report->answer, "verification", "valid");
+	const struct json *process = json_get_in(report->answer, "summary", "process");
 	int status = report->child.exit_code;
 
 	if (status != EXIT_HOLDS && !(status == EXIT_BROKEN && json_type(valid) == JSON_FALSE))

@@ -12,8 +12,8 @@ enum { TALLY_OF_RUN };
 struct job {
 	const char *run, *condition;
 	struct query *query;
-	bool narrowed; /* the condition reads only the members of these names */
-	struct buf names;
+	bool narrowed; /* the condition reads only these fields, which may be none */
+	struct field *fields;
 	struct json_parser parser;
 	struct fault inner;
 	bool selected;
@@ -28,11 +28,13 @@ offer(struct record *record)
 		return -1;
 	if (job->run != NULL && !json_is(json_get(record->value, "run_id"), job->run))
 		return 0;
-	if (job->narrowed) {
+	if (job->narrowed && job->fields == NULL) {
+		record_ask(record, SPAN("{}"));
+	} else if (job->narrowed) {
 		struct buf *part = record->scratch;
 
 		part->len = 0;
-		reach_write(part, buf_view(&job->names), record->value);
+		fields_write(part, job->fields, record->value);
 		record_ask(record, buf_view(part));
 	} else if (job->query != NULL) {
 		record_ask(record, json_spelling(record->value));
@@ -158,13 +160,13 @@ main(int argc, char **argv)
 		job.query = query_compile(span_of(job.condition), &jq, &fault);
 		if (job.query == NULL)
 			refuse_condition(&job, is_operand, &fault);
-		job.narrowed = reach_find(&job.names, span_of(job.condition));
+		job.narrowed = reach_find(&job.fields, span_of(job.condition));
 		stream.stages[0].answer = judge;
 		stream.stages[0].take = pass_on;
 	}
 	stream_run_or_die(&stream);
 	query_free(job.query);
-	buf_free(&job.names);
+	fields_free(job.fields);
 	json_parser_free(&job.parser);
 	return output_close(job.selected ? EXIT_HOLDS : EXIT_BROKEN);
 }

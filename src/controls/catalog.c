@@ -18,7 +18,7 @@ tier_name(enum tier tier)
 static const struct json *
 demand(const struct json *control, enum tier tier)
 {
-	return json_get(json_get(control, "minimum_tier"), tier_name(tier));
+	return json_get_in(control, "minimum_tier", tier_name(tier));
 }
 
 bool

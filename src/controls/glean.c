@@ -1,27 +1,7 @@
 #include "controls/glean.h"
 #include "base/memory.h"
-#include "base/rfc3339.h"
-#include "digest/digest.h"
+#include "controls/note.h"
 #include "ledger/event.h"
-
-struct reading {
-	struct record *record;
-	const struct json *value;
-	const struct glean_options *options;
-	struct gleaning found;
-};
-
-static const struct json *
-get(const struct reading *reading, const char *name)
-{
-	return json_get(reading->value, name);
-}
-
-static const struct json *
-get_in(const struct reading *reading, const char *parent, const char *name)
-{
-	return json_get(get(reading, parent), name);
-}
 
 static bool
 has_text(const struct json *value)
@@ -33,64 +13,6 @@ static bool
 is_hash(const struct json *value)
 {
 	return digest_from_json(&(struct digest){{0}}, value);
-}
-
-static struct tag
-tag_of(const struct reading *reading, const struct json *const *parts, size_t count)
-{
-	struct hasher hasher;
-	struct tag tag;
-
-	hasher_begin(&hasher);
-	for (size_t i = 0; i < count; i++) {
-		struct span text = json_text(parts[i], reading->record->scratch);
-
-		hasher_add(&hasher, (struct span){(const char *)&text.len, sizeof text.len});
-		hasher_add(&hasher, text);
-	}
-	struct digest digest = hasher_end(&hasher);
-	memcpy(&tag, digest.bytes, sizeof tag);
-	return tag;
-}
-
-#define TAG(reading, ...) \
-	tag_of(reading, (const struct json *[]){__VA_ARGS__}, \
-	       sizeof((const void *[]){__VA_ARGS__}) / sizeof(void *))
-
-static int64_t
-time_of(const struct reading *reading, const struct json *value)
-{
-	int64_t time;
-
-	return rfc3339_read(json_text(value, reading->record->scratch), &time) ? time : UNTIMED;
-}
-
-static void
-mention(struct reading *reading, enum topic topic, unsigned traits, struct mention made)
-{
-	made.topic = (uint8_t)topic;
-	made.traits = (uint16_t)(traits | (reading->found.is_foreign ? IS_FOREIGN : 0));
-	made.place = (struct link_place){reading->record->file, reading->record->line};
-	buf_add(reading->record->out, &made, sizeof made);
-}
-
-static void
-count(struct reading *reading, enum count which)
-{
-	reading->found.counts |= BIT(which);
-}
-
-static void
-lapse_if(struct reading *reading, bool happened, enum lapse which)
-{
-	if (happened)
-		reading->found.lapses |= BIT(which);
-}
-
-static bool
-is_due(const struct reading *reading, enum criterion criterion)
-{
-	return reading->options->due & BIT(criterion);
 }
 
 static unsigned
@@ -107,8 +29,9 @@ category_traits(const struct json *category)
 static struct tag
 call_tag(const struct reading *request)
 {
-	return TAG(request, get(request, "run_id"), get_in(request, "hashes", "request_hash"),
-	           get_in(request, "tool", "name"));
+	return TAG(request, json_get(request->value, "run_id"),
+	           json_get_in(request->value, "hashes", "request_hash"),
+	           json_get_in(request->value, "tool", "name"));
 }
 
 static void
@@ -119,7 +42,8 @@ read_budgets(struct reading *reading, unsigned traits)
 	uint32_t kept = 0, empty = 0;
 
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		const struct json *left = json_get(get_in(reading, "context", "budgets"), names[i]);
+		const struct json *left =
+		    json_get(json_get_in(reading->value, "context", "budgets"), names[i]);
 
 		if (json_type(left) != JSON_NUMBER)
 			continue;
@@ -129,7 +53,7 @@ read_budgets(struct reading *reading, unsigned traits)
 	}
 	if ((kept | empty) == 0)
 		return;
-	struct tag run = TAG(reading, get(reading, "run_id"));
+	struct tag run = TAG(reading, json_get(reading->value, "run_id"));
 	if (kept != 0)
 		mention(reading, TOPIC_BUDGETED, 0, (struct mention){.tags = {run}, .items = kept});
 	if (empty != 0)
@@ -140,13 +64,14 @@ read_budgets(struct reading *reading, unsigned traits)
 static void
 read_request(struct reading *reading)
 {
-	unsigned traits = category_traits(get_in(reading, "tool", "category"));
+	unsigned traits = category_traits(json_get_in(reading->value, "tool", "category"));
 
 	count(reading, N_REQUESTS);
 	lapse_if(reading,
-	         json_type(json_get(get_in(reading, "agent", "identity"), "attested")) != JSON_TRUE,
+	         json_type(json_get(json_get_in(reading->value, "agent", "identity"),
+	                            "attested")) != JSON_TRUE,
 	         LAPSE_UNATTESTED);
-	lapse_if(reading, !is_hash(get_in(reading, "bundles", "tool_schema_hash")),
+	lapse_if(reading, !is_hash(json_get_in(reading->value, "bundles", "tool_schema_hash")),
 	         LAPSE_NO_SCHEMA);
 	read_budgets(reading, traits);
 	if ((traits & IS_HIGH_IMPACT) && is_due(reading, ON_SIGNED_CALLS))
@@ -157,16 +82,16 @@ read_request(struct reading *reading)
 static unsigned
 decision_traits(const struct reading *reading)
 {
-	const struct json *type = get_in(reading, "action", "type");
-	unsigned traits = category_traits(get_in(reading, "action", "tool_category"));
+	const struct json *type = json_get_in(reading->value, "action", "type");
+	unsigned traits = category_traits(json_get_in(reading->value, "action", "tool_category"));
 
 	if (json_is(type, "memory.read"))
 		traits = IS_READ;
 	else if (json_is(type, "memory.write"))
 		traits = IS_WRITE | IS_SIDE_EFFECT;
-	if (json_is(get_in(reading, "result", "decision"), "allow"))
+	if (json_is(json_get_in(reading->value, "result", "decision"), "allow"))
 		traits |= IS_ALLOWED;
-	json_each (reason, get_in(reading, "result", "reason_codes"))
+	json_each (reason, json_get_in(reading->value, "result", "reason_codes"))
 		traits |= json_is(reason, "BUDGET_EXCEEDED")  ? IS_OVER_BUDGET
 		          : json_is(reason, "SCHEMA_INVALID") ? IS_INVALID
 		                                              : 0U;
@@ -176,68 +101,75 @@ decision_traits(const struct reading *reading)
 static void
 read_decision(struct reading *reading)
 {
-	const struct json *run = get(reading, "run_id");
-	const struct json *hash = get_in(reading, "inputs", "request_hash");
+	const struct json *run = json_get(reading->value, "run_id");
+	const struct json *hash = json_get_in(reading->value, "inputs", "request_hash");
 	unsigned traits = decision_traits(reading);
 	bool allowed = traits & IS_ALLOWED;
 
 	count(reading, N_DECISIONS);
-	lapse_if(reading, !is_hash(get_in(reading, "bundles", "policy_bundle_hash")),
+	lapse_if(reading, !is_hash(json_get_in(reading->value, "bundles", "policy_bundle_hash")),
 	         LAPSE_NO_BUNDLE);
-	lapse_if(reading, allowed && json_type(get_in(reading, "subject", "attested")) != JSON_TRUE,
+	lapse_if(reading,
+	         allowed &&
+	             json_type(json_get_in(reading->value, "subject", "attested")) != JSON_TRUE,
 	         LAPSE_UNATTESTED);
 	lapse_if(reading, allowed && (traits & IS_INVALID), LAPSE_INVALID_ALLOWED);
 	mention(reading, TOPIC_DECISION, traits,
-	        (struct mention){
-	            .tags = {TAG(reading, get(reading, "decision_id")), TAG(reading, run),
-	                     TAG(reading, run, hash, get_in(reading, "action", "tool_name"))},
-	            .time = time_of(reading, get(reading, "time"))});
+	        (struct mention){.tags = {TAG(reading, json_get(reading->value, "decision_id")),
+	                                  TAG(reading, run),
+	                                  TAG(reading, run, hash,
+	                                      json_get_in(reading->value, "action", "tool_name"))},
+	                         .time = time_of(reading, json_get(reading->value, "time"))});
 	if (traits & IS_READ)
 		mention(reading, TOPIC_PERMIT, traits,
-		        (struct mention){.tags = {TAG(reading, get(reading, "tenant_id"), hash)}});
+		        (struct mention){
+		            .tags = {TAG(reading, json_get(reading->value, "tenant_id"), hash)}});
 }
 
 static void
 read_response(struct reading *reading)
 {
-	if (is_due(reading, ON_BREAKERS) && json_is(get_in(reading, "tool", "status"), "success"))
-		mention(reading, TOPIC_SUCCESS, 0,
-		        (struct mention){
-		            .tags = {TAG(reading, get_in(reading, "policy", "decision_id")),
-		                     TAG(reading, get(reading, "run_id"))},
-		            .time = time_of(reading, get(reading, "time"))});
+	if (is_due(reading, ON_BREAKERS) &&
+	    json_is(json_get_in(reading->value, "tool", "status"), "success"))
+		mention(
+		    reading, TOPIC_SUCCESS, 0,
+		    (struct mention){
+		        .tags = {TAG(reading, json_get_in(reading->value, "policy", "decision_id")),
+		                 TAG(reading, json_get(reading->value, "run_id"))},
+		        .time = time_of(reading, json_get(reading->value, "time"))});
 }
 
 static void
 mention_breaker(struct reading *reading, const struct json *time)
 {
 	mention(reading, TOPIC_BREAKER, 0,
-	        (struct mention){.tags[1] = TAG(reading, get(reading, "run_id")),
+	        (struct mention){.tags[1] = TAG(reading, json_get(reading->value, "run_id")),
 	                         .time = time_of(reading, time)});
 }
 
 static void
 read_event(struct reading *reading)
 {
-	const struct json *type = get_in(reading, "governed_action", "action_type");
+	const struct json *type = json_get_in(reading->value, "governed_action", "action_type");
 
 	reading->found.is_read_event = json_is(type, "memory.read");
 	reading->found.is_memory_event =
 	    reading->found.is_read_event || json_is(type, "memory.write");
 	if (json_is(type, "breaker.trigger"))
-		mention_breaker(reading, get(reading, "time"));
+		mention_breaker(reading, json_get(reading->value, "time"));
 	if (is_due(reading, ON_SIGNED_CALLS) && (!has_text(type) || json_is(type, "tool.invoke")) &&
-	    !has_text(get_in(reading, "signatures", "signature")))
-		mention(reading, TOPIC_UNSIGNED, 0,
-		        (struct mention){.tags = {TAG(reading, get_in(reading, "references",
-		                                                      "policy_decision_id"))}});
+	    !has_text(json_get_in(reading->value, "signatures", "signature")))
+		mention(
+		    reading, TOPIC_UNSIGNED, 0,
+		    (struct mention){.tags = {TAG(reading, json_get_in(reading->value, "references",
+		                                                       "policy_decision_id"))}});
 }
 
 static void
 read_trace(struct reading *reading)
 {
 	count(reading, N_TRACES);
-	json_each (step, get(reading, "steps"))
+	json_each (step, json_get(reading->value, "steps"))
 		if (json_is(json_get(step, "step_type"), "breaker_trigger"))
 			mention_breaker(reading, json_get(step, "timestamp"));
 }
@@ -254,24 +186,26 @@ read_signed(struct reading *reading, enum count which, const struct json *signat
 static struct mention
 exchange_of(const struct reading *reading)
 {
-	const struct json *tenant = get(reading, "tenant_id");
+	const struct json *tenant = json_get(reading->value, "tenant_id");
 
-	return (struct mention){.tags = {TAG(reading, tenant, get(reading, "request_hash")),
-	                                 TAG(reading, get(reading, "request_id")),
-	                                 TAG(reading, tenant)}};
+	return (struct mention){
+	    .tags = {TAG(reading, tenant, json_get(reading->value, "request_hash")),
+	             TAG(reading, json_get(reading->value, "request_id")), TAG(reading, tenant)}};
 }
 
 static struct tag
 tag_in_query(const struct reading *reading, const struct json *id)
 {
-	return TAG(reading, get(reading, "tenant_id"), get(reading, "request_hash"), id);
+	return TAG(reading, json_get(reading->value, "tenant_id"),
+	           json_get(reading->value, "request_hash"), id);
 }
 
 static void
 read_memory_response(struct reading *reading)
 {
-	const struct json *items = get(reading, "items"), *status = get(reading, "status");
-	const struct json *cited = get(reading, "quality_decision_id");
+	const struct json *items = json_get(reading->value, "items"),
+	                  *status = json_get(reading->value, "status");
+	const struct json *cited = json_get(reading->value, "quality_decision_id");
 	struct mention answer = exchange_of(reading);
 	bool served = json_is(status, "ok") || json_is(status, "downgraded");
 
@@ -300,39 +234,43 @@ static void
 read_quality(struct reading *reading)
 {
 	count(reading, N_QUALITY);
-	mention(reading, TOPIC_QUALITY, json_is(get(reading, "outcome"), "deny") ? 0 : IS_ALLOWED,
-	        (struct mention){.tags = {tag_in_query(reading, get(reading, "ledger_event_id")),
-	                                  tag_in_query(reading, get(reading, "item_id")),
-	                                  exchange_of(reading).tags[0]}});
+	mention(reading, TOPIC_QUALITY,
+	        json_is(json_get(reading->value, "outcome"), "deny") ? 0 : IS_ALLOWED,
+	        (struct mention){
+	            .tags = {tag_in_query(reading, json_get(reading->value, "ledger_event_id")),
+	                     tag_in_query(reading, json_get(reading->value, "item_id")),
+	                     exchange_of(reading).tags[0]}});
 }
 
 static void
 mention_candidate(struct reading *reading, enum topic topic, const struct json *hash, int64_t time)
 {
-	mention(reading, topic, 0,
-	        (struct mention){.tags = {TAG(reading, get(reading, "tenant_id"), hash)},
-	                         .time = time});
+	mention(
+	    reading, topic, 0,
+	    (struct mention){.tags = {TAG(reading, json_get(reading->value, "tenant_id"), hash)},
+	                     .time = time});
 }
 
 /* An exception also covers the discoveries that are made while it lasts. */
 static void
 read_outcome(struct reading *reading)
 {
-	const struct json *hash = get(reading, "candidate_hash");
+	const struct json *hash = json_get(reading->value, "candidate_hash");
 
 	count(reading, N_OUTCOMES);
 	mention_candidate(
 	    reading, TOPIC_OUTCOME, hash,
-	    time_of(reading, get(reading, json_is(get(reading, "outcome"), "exception")
-	                                      ? "exception_ttl_expires_at"
-	                                      : "time")));
+	    time_of(reading, json_get(reading->value,
+	                              json_is(json_get(reading->value, "outcome"), "exception")
+	                                  ? "exception_ttl_expires_at"
+	                                  : "time")));
 }
 
 static void
 mention_id(struct reading *reading, enum count which, enum topic topic, const char *name,
            unsigned traits)
 {
-	const struct json *id = get(reading, name);
+	const struct json *id = json_get(reading->value, name);
 
 	count(reading, which);
 	mention(reading, topic, traits | (has_text(id) ? IS_NAMED : 0U),
@@ -342,11 +280,11 @@ mention_id(struct reading *reading, enum count which, enum topic topic, const ch
 static void
 read_drift(struct reading *reading)
 {
-	bool detected = json_is(get(reading, "decision"), "drift_detected");
+	bool detected = json_is(json_get(reading->value, "decision"), "drift_detected");
 
 	if (detected)
 		count(reading, N_DETECTED);
-	lapse_if(reading, !is_hash(get(reading, "baseline_hash")), LAPSE_NO_BASELINE);
+	lapse_if(reading, !is_hash(json_get(reading->value, "baseline_hash")), LAPSE_NO_BASELINE);
 	mention_id(reading, N_DRIFT, TOPIC_DRIFT, "ledger_event_id", detected ? IS_DETECTED : 0);
 }
 
@@ -370,16 +308,18 @@ read_kind(struct reading *reading)
 		read_trace(reading);
 		break;
 	case GATE_APPROVAL:
-		read_signed(reading, N_APPROVALS, get_in(reading, "evidence", "signature"),
+		read_signed(reading, N_APPROVALS,
+		            json_get_in(reading->value, "evidence", "signature"),
 		            LAPSE_UNSIGNED_APPROVAL);
 		break;
 	case GATE_AGENT_MESSAGE:
-		read_signed(reading, N_MESSAGES, get_in(reading, "signature", "sig"),
+		read_signed(reading, N_MESSAGES, json_get_in(reading->value, "signature", "sig"),
 		            LAPSE_UNSIGNED_MESSAGE);
 		break;
 	case GATE_MEMORY_REQUEST:
 		mention(reading, TOPIC_ASKED,
-		        json_is(get(reading, "request_type"), "write") ? IS_WRITE : IS_READ,
+		        json_is(json_get(reading->value, "request_type"), "write") ? IS_WRITE
+		                                                                   : IS_READ,
 		        exchange_of(reading));
 		break;
 	case GATE_MEMORY_RESPONSE:
@@ -391,8 +331,8 @@ read_kind(struct reading *reading)
 	case GATE_AGENT_DISCOVERED:
 		count(reading, N_DISCOVERED);
 		mention_candidate(reading, TOPIC_DISCOVERY,
-		                  get_in(reading, "candidate", "candidate_hash"),
-		                  time_of(reading, get(reading, "time")));
+		                  json_get_in(reading->value, "candidate", "candidate_hash"),
+		                  time_of(reading, json_get(reading->value, "time")));
 		break;
 	case GATE_REMEDIATION_OUTCOME:
 		read_outcome(reading);
@@ -419,7 +359,7 @@ glean(struct record *record, const struct glean_options *options)
 {
 	struct reading reading = {record, record->value, options, {0}};
 	struct gleaning *found = &reading.found;
-	const struct json *run = options->run != NULL ? get(&reading, "run_id") : NULL;
+	const struct json *run = options->run != NULL ? json_get(reading.value, "run_id") : NULL;
 	size_t start = record->out->len;
 
 	found->kind = gate_kind_of(record->value);
@@ -432,8 +372,7 @@ glean(struct record *record, const struct glean_options *options)
 		lapse_if(&reading, found->kind == GATE_DRIFT_DECISION, LAPSE_MIXED_TYPES);
 		mention_id(&reading, N_ADVERSARIAL, TOPIC_ADVERSARIAL, "ledger_event_id", 0);
 	} else if (!found->is_foreign || found->kind == GATE_POLICY_DECISION) {
-		/* Memory records state no run, so the decisions on them are wanted from every run.
-		 */
+		/* Memory records state no run, so every run's decisions on them are wanted. */
 		read_kind(&reading);
 	}
 	memcpy(record->out->at + start, found, sizeof *found);

@@ -42,18 +42,6 @@ struct reading {
 	struct report report;
 };
 
-static const struct json *
-get(const struct reading *reading, const char *name)
-{
-	return json_get(reading->value, name);
-}
-
-static const struct json *
-get_in(const struct reading *reading, const char *parent, const char *name)
-{
-	return json_get(get(reading, parent), name);
-}
-
 /* A record that does not say how it ended may hide a refusal: that is reported here. */
 static enum outcome
 require(const struct reading *reading, const struct outcome_field *field)
@@ -119,13 +107,14 @@ read_decision(struct reading *reading)
 
 	if (!is_violation(outcome))
 		return;
-	const struct json *id = get(reading, "decision_id");
-	const struct json *tool = get_in(reading, "action", "tool_name");
-	const struct json *reasons = get_in(reading, "invariant_check", "failed_rule_ids");
+	const struct json *id = json_get(reading->value, "decision_id");
+	const struct json *tool = json_get_in(reading->value, "action", "tool_name");
+	const struct json *reasons =
+	    json_get_in(reading->value, "invariant_check", "failed_rule_ids");
 	if (label_of(tool, &reading->draft->word).len == 0)
-		tool = get_in(reading, "action", "type");
+		tool = json_get_in(reading->value, "action", "type");
 	if (json_first(reasons) == NULL)
-		reasons = get_in(reading, "result", "reason_codes");
+		reasons = json_get_in(reading->value, "result", "reason_codes");
 	identify(reading, "decision", id);
 	tell(reading, outcome, (struct particulars){tool, reasons, id, "decision"});
 }
@@ -133,7 +122,7 @@ read_decision(struct reading *reading)
 static bool
 needed_approval(const struct reading *reading)
 {
-	json_each (obligation, get_in(reading, "policy", "obligations"))
+	json_each (obligation, json_get_in(reading->value, "policy", "obligations"))
 		if (json_is(obligation, "hitl_approval"))
 			return true;
 	return false;
@@ -142,7 +131,7 @@ needed_approval(const struct reading *reading)
 static void
 read_response(struct reading *reading)
 {
-	const struct json *id = get_in(reading, "policy", "decision_id");
+	const struct json *id = json_get_in(reading->value, "policy", "decision_id");
 	enum outcome outcome = require(reading, &response_decision);
 
 	/* GATE has no status for a call that waits, so a pending one may well say "denied". */
@@ -151,46 +140,49 @@ read_response(struct reading *reading)
 	if (outcome == OUTCOME_UNKNOWN)
 		return;
 	identify(reading, "decision", id);
-	identify_if_pending(reading, outcome, get_in(reading, "tool", "name"));
+	identify_if_pending(reading, outcome, json_get_in(reading->value, "tool", "name"));
 	if (outcome == OUTCOME_FINE)
 		settle(reading, needed_approval(reading) ? REPORT_APPROVED : REPORT_SETTLED);
 	else
 		tell(reading, outcome,
-		     (struct particulars){get_in(reading, "tool", "name"),
-		                          get_in(reading, "tool", "error_code"), id, "decision"});
+		     (struct particulars){json_get_in(reading->value, "tool", "name"),
+		                          json_get_in(reading->value, "tool", "error_code"), id,
+		                          "decision"});
 }
 
 static void
 read_approval(struct reading *reading)
 {
-	const struct json *id = get_in(reading, "context", "policy_decision_id");
+	const struct json *id = json_get_in(reading->value, "context", "policy_decision_id");
 	enum outcome outcome = require(reading, &approval_action);
 
 	if (outcome == OUTCOME_UNKNOWN)
 		return;
 	identify(reading, "decision", id);
-	identify(reading, "approval", get(reading, "approval_id"));
-	identify(reading, "approval event", get_in(reading, "evidence", "ledger_event_id"));
-	identify_if_pending(reading, outcome, get_in(reading, "request", "tool_name"));
+	identify(reading, "approval", json_get(reading->value, "approval_id"));
+	identify(reading, "approval event",
+	         json_get_in(reading->value, "evidence", "ledger_event_id"));
+	identify_if_pending(reading, outcome, json_get_in(reading->value, "request", "tool_name"));
 	if (outcome == OUTCOME_FINE)
 		settle(reading, REPORT_APPROVED);
 	else
 		tell(reading, outcome,
-		     (struct particulars){get_in(reading, "request", "tool_name"),
-		                          get_in(reading, "decision", "justification"), id,
-		                          "decision"});
+		     (struct particulars){json_get_in(reading->value, "request", "tool_name"),
+		                          json_get_in(reading->value, "decision", "justification"),
+		                          id, "decision"});
 }
 
 /* "approved" is gate-python's. The contract has only an id that is null if pending or denied. */
 static enum outcome
 gate_outcome(const struct reading *step)
 {
-	switch (json_type(get(step, "approved"))) {
+	switch (json_type(json_get(step->value, "approved"))) {
 	case JSON_TRUE:
 		return OUTCOME_FINE;
 	case JSON_ABSENT:
 	case JSON_NULL:
-		return label_of(get(step, "hitl_approval_id"), &step->draft->word).len > 0
+		return label_of(json_get(step->value, "hitl_approval_id"), &step->draft->word).len >
+		               0
 		           ? OUTCOME_FINE
 		           : OUTCOME_PENDING;
 	default:
@@ -207,27 +199,28 @@ read_step(struct reading *step, bool after_pending)
 
 	if (outcome == OUTCOME_UNKNOWN || (outcome == OUTCOME_FINE && !after_pending))
 		return false;
-	const struct json *id = get(step, "policy_decision_id");
+	const struct json *id = json_get(step->value, "policy_decision_id");
 	if (outcome != OUTCOME_TRIPPED)
 		identify(step, "decision", id);
 	if (outcome == OUTCOME_PENDING) {
-		identify_by_tool(step, get(step, "tool_name"));
+		identify_by_tool(step, json_get(step->value, "tool_name"));
 	} else if (after_pending) {
 		struct reading sequel = *step;
 
-		identify_by_tool(&sequel, get(step, "tool_name"));
+		identify_by_tool(&sequel, json_get(step->value, "tool_name"));
 		settle(&sequel, REPORT_SETTLED);
 	}
 	if (outcome == OUTCOME_REFUSED) {
-		identify(step, "approval", get(step, "hitl_approval_id"));
-		identify(step, "approval event", get(step, "ledger_event_id"));
+		identify(step, "approval", json_get(step->value, "hitl_approval_id"));
+		identify(step, "approval event", json_get(step->value, "ledger_event_id"));
 	} else if (outcome == OUTCOME_TRIPPED) {
-		identify(step, "breaker", get(step, "ledger_event_id"));
+		identify(step, "breaker", json_get(step->value, "ledger_event_id"));
 	}
 	if (is_violation(outcome))
 		tell(step, outcome,
-		     (struct particulars){get(step, "tool_name"), get(step, "invariant_rule_id"),
-		                          id, "decision"});
+		     (struct particulars){json_get(step->value, "tool_name"),
+		                          json_get(step->value, "invariant_rule_id"), id,
+		                          "decision"});
 	return outcome == OUTCOME_PENDING;
 }
 
@@ -258,14 +251,15 @@ static void
 read_memory_response(struct reading *reading)
 {
 	enum outcome outcome = require(reading, &memory_status);
-	const struct json *id = get(reading, "request_id");
+	const struct json *id = json_get(reading->value, "request_id");
 
 	if (!is_violation(outcome))
 		return;
 	identify(reading, "memory request", id);
-	identify(reading, "quality", get(reading, "quality_decision_id"));
+	identify(reading, "quality", json_get(reading->value, "quality_decision_id"));
 	tell(reading, outcome,
-	     (struct particulars){NULL, get_in(reading, "error", "code"), id, "request"});
+	     (struct particulars){NULL, json_get_in(reading->value, "error", "code"), id,
+	                          "request"});
 }
 
 /* For a record that its ledger event identifies. */
@@ -273,7 +267,7 @@ static void
 tell_by_event(struct reading *reading, enum outcome outcome, const char *sort,
               const struct json *subject, const struct json *reasons)
 {
-	const struct json *id = get(reading, "ledger_event_id");
+	const struct json *id = json_get(reading->value, "ledger_event_id");
 
 	if (!is_violation(outcome))
 		return;
@@ -305,7 +299,8 @@ governed_read(struct record *record, enum gate_kind kind, const char *denied)
 		break;
 	case GATE_QUALITY_DECISION:
 		tell_by_event(&reading, require(&reading, &quality_outcome), "quality",
-		              get(&reading, "item_id"), get(&reading, "flags_set"));
+		              json_get(reading.value, "item_id"),
+		              json_get(reading.value, "flags_set"));
 		break;
 	case GATE_RESPONSE_ACTION:
 		tell_by_event(&reading, require(&reading, &drift_action), "stop", NULL, NULL);
@@ -315,7 +310,7 @@ governed_read(struct record *record, enum gate_kind kind, const char *denied)
 		    OUTCOME_TRIPPED)
 			return GOVERNED_AWAITING;
 		tell_by_event(&reading, OUTCOME_TRIPPED, "breaker",
-		              get_in(&reading, "governed_action", "tool_name"), NULL);
+		              json_get_in(reading.value, "governed_action", "tool_name"), NULL);
 		break;
 	case GATE_MEMORY_REQUEST:
 		/* A response that echoes its whole request has every member of one. */

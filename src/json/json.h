@@ -115,6 +115,12 @@ json_get(const struct json *object, const char *key)
 	return json_find(object, span_of(key));
 }
 
+static inline const struct json *
+json_get_in(const struct json *object, const char *parent, const char *key)
+{
+	return json_get(json_get(object, parent), key);
+}
+
 /* Add a string's text to out, unescaped. An unpaired surrogate becomes U+FFFD. */
 void json_unescape(struct buf *out, const struct json *string);
 

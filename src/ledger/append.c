@@ -119,7 +119,7 @@ is_from_ledger(const struct appender *appender, const struct json *record)
 	struct digest hash;
 
 	return appender->last.linked &&
-	       digest_from_json(&hash, json_get(json_get(record, "hash_chain"), "event_hash")) &&
+	       digest_from_json(&hash, json_get_in(record, "hash_chain", "event_hash")) &&
 	       (digest_equal(&hash, &appender->first.hash) ||
 	        digest_equal(&hash, &appender->last.hash));
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "ledger/chains.h"
+#include "ledger/blame.h"
 
 struct chain_ref {
 	struct digest hash;
@@ -12,13 +12,6 @@ struct chain_ref {
 struct scope_count {
 	uint64_t run;
 	size_t chains;
-};
-
-/* One event on its way in. It gets one finding at most: the first, which is the most telling. */
-struct arrival {
-	const struct event *event;
-	struct mark mark;
-	bool reported;
 };
 
 void
@@ -98,63 +91,6 @@ leave_scope(struct chains *chains, struct scope scope)
 		table_remove(&chains->scopes, count);
 }
 
-void
-chains_report(struct chains *chains, const char *policy, struct place place, struct span message)
-{
-	struct finding finding = finding_broken(policy, message, place.file, place.line);
-
-	chains->faults++;
-	findings_add(chains->findings, &finding);
-}
-
-void
-chains_report_gap(struct chains *chains, struct chain *chain)
-{
-	struct buf *text = &chains->text;
-
-	text->len = 0;
-	buf_string(text, "missing event: this one continues ");
-	digest_write(text, &chain->prev);
-	buf_string(text, ", which does not come before it");
-	if (chain->first.position == 1)
-		buf_string(text, "; if the ledger starts mid-chain, give that hash with --from");
-	chains_report(chains, "gate.chain.missing", chain->first.place, buf_view(text));
-	chain->start = START_GAP;
-}
-
-static void
-blame(struct chains *chains, struct arrival *arrival, const char *policy, struct span message)
-{
-	if (!arrival->reported)
-		chains_report(chains, policy, arrival->mark.place, message);
-	arrival->reported = true;
-}
-
-/* Words that end by naming another event, as seen from here. */
-static struct span
-mention(struct chains *chains, const char *words, struct place other, struct place here)
-{
-	chains->text.len = 0;
-	buf_printf(&chains->text, "%s line %" PRIu64, words, other.line);
-	if (other.file != here.file)
-		buf_printf(&chains->text, " of %s", other.file);
-	return buf_view(&chains->text);
-}
-
-static void
-blame_beside(struct chains *chains, struct arrival *arrival, const char *policy, const char *words,
-             struct place other)
-{
-	blame(chains, arrival, policy, mention(chains, words, other, arrival->mark.place));
-}
-
-static void
-blame_repeat(struct chains *chains, struct arrival *arrival, struct place original)
-{
-	blame_beside(chains, arrival, "gate.chain.repeated",
-	             "repeated event: it is the same as the one at", original);
-}
-
 static bool
 numbered_next(const struct mark *before, const struct mark *after)
 {
@@ -221,8 +157,9 @@ blame_replacement(struct chains *chains, const struct arrival *arrival)
 	if (last->scope.run != arrival->mark.scope.run || !numbered_next(last, &arrival->mark))
 		return false;
 	chains_report(chains, "gate.chain.replaced", last->place,
-	              mention(chains, "edited and hashed anew: this is not the event continued at",
-	                      arrival->mark.place, last->place));
+	              blame_words(chains,
+	                          "edited and hashed anew: this is not the event continued at",
+	                          arrival->mark.place, last->place));
 	return true;
 }
 

@@ -181,7 +181,7 @@ read_time(struct reading *reading, struct place place, enum need need)
 static void
 read_obligations(struct reading *reading, const char *holder)
 {
-	const struct json *list = json_get(json_get(reading->object, holder), "obligations");
+	const struct json *list = json_get_in(reading->object, holder, "obligations");
 
 	if (json_type(list) != JSON_ARRAY && reading->claim.sort.kind == CLAIM_DECISION)
 		blame(reading, "gate.link.malformed",

@@ -1,13 +1,12 @@
 #include "query/reach.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "json/write.h"
 
 enum { MAX_DEPTH = 64 };
 
 struct walk {
 	struct span rest;
-	struct buf *names;
+	struct field **fields;
 	int depth;
 };
 
@@ -71,10 +70,7 @@ skip_expression(struct span *rest)
 static bool
 add_name(struct walk *walk, struct span name)
 {
-	for (struct span known = buf_view(walk->names); known.len > 0;)
-		if (span_equal(span_unpack(&known), name))
-			return true;
-	buf_pack(walk->names, name);
+	fields_add_member(walk->fields, name);
 	return true;
 }
 
@@ -142,26 +138,9 @@ walk_expression(struct walk *walk)
 }
 
 bool
-reach_find(struct buf *names, struct span program)
+reach_find(struct field **fields, struct span program)
 {
-	struct walk walk = {program, names, 0};
+	struct walk walk = {program, fields, 0};
 
 	return walk_expression(&walk) && walk.rest.len == 0;
-}
-
-void
-reach_write(struct buf *out, struct span names, const struct json *object)
-{
-	buf_char(out, '{');
-	for (size_t start = out->len; names.len > 0;) {
-		const struct json *member = json_find(object, span_unpack(&names));
-
-		if (member == NULL)
-			continue;
-		if (out->len > start)
-			buf_char(out, ',');
-		json_write_key(out, member);
-		buf_span(out, json_spelling(member));
-	}
-	buf_char(out, '}');
 }

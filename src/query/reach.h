@@ -5,15 +5,12 @@
 #ifndef QUERY_REACH_H
 #define QUERY_REACH_H
 
-#include "json/json.h"
+#include "json/fields.h"
 
 /*
- * Pack into names each member that a program may read. It must have compiled, with the module.
+ * Add to fields each member that a program may read. It must have compiled, with the module.
  * Returns false where it may see more of its input than those.
  */
-bool reach_find(struct buf *names, struct span program);
-
-/* Add an object with only the members of these names. */
-void reach_write(struct buf *out, struct span names, const struct json *object);
+bool reach_find(struct field **fields, struct span program);
 
 #endif

@@ -35,12 +35,6 @@ calls_begin(struct calls *calls, struct store *store, bool payloads)
 	                        .details = TABLE_OF(struct detail, key)};
 }
 
-static const struct json *
-get(const struct json *record, const char *outer, const char *inner)
-{
-	return json_get(json_get(record, outer), inner);
-}
-
 static uint64_t
 key_of(const struct json *value, struct buf *scratch)
 {
@@ -59,9 +53,9 @@ decided(const struct json *decision)
 static enum call_outcome
 answered(const struct json *response)
 {
-	const struct json *status = get(response, "tool", "status");
+	const struct json *status = json_get_in(response, "tool", "status");
 
-	if (json_is(get(response, "policy", "decision"), "hitl_pending"))
+	if (json_is(json_get_in(response, "policy", "decision"), "hitl_pending"))
 		return CALL_PENDING;
 	if (json_is(status, "error") || json_is(status, "timeout"))
 		return CALL_ERRED;
@@ -75,12 +69,13 @@ note_decision(const struct calls *calls, struct record *record, struct buf *scra
 {
 	const struct json *value = record->value;
 	const struct json *run = json_get(value, "run_id"),
-	                  *tool = get(value, "action", "tool_name");
+	                  *tool = json_get_in(value, "action", "tool_name");
 	struct sighting sighting = {
 	    .part = PART_DECISION,
-	    .outcome = decided(get(value, "result", "decision")),
+	    .outcome = decided(json_get_in(value, "result", "decision")),
 	    .id = key_of(json_get(value, "decision_id"), scratch),
-	    .request = calls->payloads ? key_of(get(value, "inputs", "request_hash"), scratch) : 0,
+	    .request =
+	        calls->payloads ? key_of(json_get_in(value, "inputs", "request_hash"), scratch) : 0,
 	    .run = key_of(run, scratch),
 	    .tool = key_of(tool, scratch),
 	};
@@ -116,18 +111,20 @@ calls_each(const struct calls *calls, struct record *record, struct buf *scratch
 	if (kind == GATE_POLICY_DECISION)
 		note_decision(calls, record, scratch);
 	else if (kind == GATE_TOOL_RESPONSE)
-		note_detail(
-		    record,
-		    (struct sighting){.part = PART_RESPONSE,
-		                      .outcome = answered(value),
-		                      .id = key_of(get(value, "policy", "decision_id"), scratch)},
-		    calls->payloads ? get(value, "outputs", "payload_redacted") : NULL);
+		note_detail(record,
+		            (struct sighting){
+		                .part = PART_RESPONSE,
+		                .outcome = answered(value),
+		                .id = key_of(json_get_in(value, "policy", "decision_id"), scratch)},
+		            calls->payloads ? json_get_in(value, "outputs", "payload_redacted")
+		                            : NULL);
 	else if (kind == GATE_TOOL_REQUEST && calls->payloads)
 		note_detail(
 		    record,
-		    (struct sighting){.part = PART_REQUEST,
-		                      .id = key_of(get(value, "hashes", "request_hash"), scratch)},
-		    get(value, "inputs", "payload"));
+		    (struct sighting){
+		        .part = PART_REQUEST,
+		        .id = key_of(json_get_in(value, "hashes", "request_hash"), scratch)},
+		    json_get_in(value, "inputs", "payload"));
 }
 
 static uint32_t

@@ -208,7 +208,7 @@ stated_result(struct stated *stated, const struct json *result, const struct out
 	if (*count < REPORT_RESULTS)
 		list[(*count)++] = read_result(stated->store, result, outcome);
 	stated->verified |= json_is(json_get(result, "agent_tool"), "agent-gate-verify");
-	note_sessions(stated, json_get(json_get(result, "execution"), "audit_session_id"));
+	note_sessions(stated, json_get_in(result, "execution", "audit_session_id"));
 	json_each (violation, json_get(result, "policy_violations")) {
 		if (json_type(violation) != JSON_OBJECT)
 			continue;

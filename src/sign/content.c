@@ -94,7 +94,7 @@ check_payload(struct sign_tools *tools, const struct json *record, enum gate_kin
 
 	if (kind != GATE_AGENT_MESSAGE ||
 	    (payload != NULL &&
-	     digest_from_json(&stated, json_get(json_get(record, "hashes"), "payload_hash")) &&
+	     digest_from_json(&stated, json_get_in(record, "hashes", "payload_hash")) &&
 	     digest_holds(&stated, payload, (struct canon){0}, &tools->text)))
 		return 0;
 	return fault_set(fault, "the agent message's payload_hash is not the hash of its payload");

@@ -2,8 +2,8 @@
 #ifndef SOURCE_SOURCE_H
 #define SOURCE_SOURCE_H
 
-#include "source/fields.h"
 #include "source/test.h"
+#include "json/fields.h"
 
 struct envelope {
 	struct test *when;

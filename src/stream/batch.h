@@ -9,6 +9,12 @@ struct tallies {
 	uint64_t of[STREAM_MAX_STAGES][STREAM_TALLIES];
 };
 
+/* What comes before each note, and each question. */
+struct note_header {
+	uint64_t line;
+	size_t stage, len;
+};
+
 /* All that answering needs and leaves, besides the questions and the answers. */
 struct answering {
 	const char *file;
@@ -36,6 +42,16 @@ struct workbench {
 	struct json_parser parser;
 	void *scratch[STREAM_MAX_STAGES];
 };
+
+static inline size_t
+count_stages(const struct stream *stream)
+{
+	size_t count = 0;
+
+	while (count < STREAM_MAX_STAGES && stream->stages[count].each != NULL)
+		count++;
+	return count;
+}
 
 /* Run each value of the bench's chunk through the stages' each. */
 void batch_fill(struct batch *batch, struct workbench *bench);

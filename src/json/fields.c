@@ -1,23 +1,36 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "source/fields.h"
+#include "json/fields.h"
 #include "json/write.h"
+
+static struct field *
+field_named(struct field **fields, struct span name)
+{
+	while (*fields != NULL && !span_equal((*fields)->name, name))
+		fields = &(*fields)->next;
+	if (*fields == NULL) {
+		*fields = xcalloc(1, sizeof **fields);
+		(*fields)->name = (struct span){xstrndup(name.at, name.len), name.len};
+	}
+	return *fields;
+}
 
 void
 fields_add(struct field **fields, const struct json_path *path)
 {
-	for (struct span rest = buf_view(&path->names); rest.len > 0; fields = &(*fields)->parts) {
-		struct span name = span_unpack(&rest);
+	for (struct span rest = buf_view(&path->names); rest.len > 0;) {
+		struct field *field = field_named(fields, span_unpack(&rest));
 
-		while (*fields != NULL && !span_equal((*fields)->name, name))
-			fields = &(*fields)->next;
-		if (*fields == NULL) {
-			*fields = xcalloc(1, sizeof **fields);
-			(*fields)->name = (struct span){xstrndup(name.at, name.len), name.len};
-		}
-		(*fields)->whole |= rest.len == 0;
+		field->whole |= rest.len == 0;
+		fields = &field->parts;
 	}
+}
+
+void
+fields_add_member(struct field **fields, struct span name)
+{
+	field_named(fields, name)->whole = true;
 }
 
 void
