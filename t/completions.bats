@@ -32,7 +32,9 @@ expect() {
 agrees() {
 	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "the completions are not compiled"
 	for_all expect >/dev/null
-	printf '%s\n' 'gate-chain sti: stitch' 'gate-canon --dialect p: python' "${@:2}" >>expected
+	printf '%s\n' 'gate-chain sti: stitch' 'gate-canon --dialect p: python' \
+		'gate-reduce --fail-on H: HIGH' 'gate-normalize --denied L: LOW' \
+		'gate-chain link --without t: trace' "${@:2}" >>expected
 	grep -qx 'gate-canon --dialect : jcs python' expected
 	touch evidence.jsonl
 	cut -d : -f 1 expected | "$1" >offered

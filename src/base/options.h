@@ -17,7 +17,7 @@ struct arguments {
 /* Set exactly one of the targets. An option that holds one value may not be given twice. */
 struct option {
 	const char *name;  /* without the dashes */
-	const char *value; /* its value's name in --help; for a choice, the words as "a|b|c" */
+	const char *value; /* its value's name in --help; or the words it takes, as "a|b|c" */
 	const char *help;
 	char letter; /* a short form, or 0 */
 

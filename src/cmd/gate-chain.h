@@ -15,22 +15,16 @@ int checkpoint_main(int argc, char **argv);
 int prove_main(int argc, char **argv);
 int check_proof_main(int argc, char **argv);
 
+/* clang-format off */
 #define OPTIONS_SEALING(sealer, signer, stream) \
 	OPTION_KEY((signer).file), OPTION_KEY_ID((signer).id), \
-	    {"reseal", NULL, "replace the seal that a record has already", \
-	     .flag = &(sealer).reseal}, \
-	    OPTION_JOBS(stream)
-
+	{"reseal", NULL, "replace the seal that a record has already", .flag = &(sealer).reseal}, \
+	OPTION_JOBS(stream)
 #define OPTION_MIXED(check) \
-	{ \
-		"mixed", NULL, "let other GATE records stand between events", \
-		    .flag = &(check).options.mixed \
-	}
-
+	{"mixed", NULL, "let other GATE records stand between events", .flag = &(check).options.mixed}
 #define OPTION_SAVE_HEADS(file) \
-	{ \
-		"save-heads", "FILE", "write each chain's last hash to FILE", .text = &(file) \
-	}
+	{"save-heads", "FILE", "write each chain's last hash to FILE", .text = &(file)}
+/* clang-format on */
 
 /*
  * Read all of the ledger, or end the process with status 2. The caller finishes the findings.

@@ -47,7 +47,8 @@
 
 /* gate-chain link */
 #define OPTION_WITHOUT(kinds) \
-	{"without", "KIND", "no trace, response or request is kept (repeatable)", .list = &(kinds)}
+	{"without", "trace|response|request", "no such records are kept (repeatable)", \
+	 .list = &(kinds)}
 #define OPTION_BUNDLE(hashes) \
 	{"bundle", "HASH", "allow only these policy bundles (repeatable)", .list = &(hashes)}
 #define OPTION_REDACTED(given) \
@@ -57,13 +58,11 @@
 
 /* gate-normalize */
 #define OPTION_DENIED(level) \
-	{"denied", "LEVEL", "the severity of refusals that state none", .text = &(level)}
+	{"denied", SEVERITY_NAMES, "the severity of refusals that state none", .text = &(level)}
 #define OPTION_STRICT(given) \
 	{"strict", NULL, "make a record of no known kind a violation", .flag = &(given)}
 #define OPTION_SENSOR(files) \
-	{ \
-		"sensor", "FILE", "read events from FILE too, which may be empty", .list = &(files) \
-	}
+	{"sensor", "FILE", "read events from FILE too, which may be empty", .list = &(files)}
 #define OPTION_SOURCE(files) \
 	{"source", "FILE", "know the source that this YAML describes (repeatable)", .list = &(files)}
 #define OPTION_SKIP_TEXT(given) \

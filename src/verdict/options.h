@@ -7,7 +7,7 @@
 /* Rows of a table of options. After parsing, call verdict_set_up. */
 /* clang-format off */
 #define OPTIONS_VERDICT(verdict, level) \
-	{"fail-on", "LEVEL", "fail on this severity, and on higher and unknown ones", \
+	{"fail-on", SEVERITY_NAMES, "fail on this severity, and on higher and unknown ones", \
 	 .text = &(level)}, \
 	{"require-success", NULL, "fail where a command's exit code is not 0", \
 	 .flag = &(verdict).criteria.require_success}, \
