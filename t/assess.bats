@@ -138,6 +138,7 @@ fails() {
 	fails 'drop(action)' 18 controls.no-response-action
 	fails 'del drift["baseline_hash"]' "18 19" schema.invalid
 	fails 'attack["ledger_event_id"] = drift["ledger_event_id"]' 19 controls.mixed-types
+	fails 'del attack["time"]' 19 schema.invalid
 	signed 'answer["items"] = [{}]; quality["outcome"] = "deny"'
 	with_keys 0
 	are MANUAL "02 06 10 11 17"
@@ -188,4 +189,20 @@ fails() {
 	edit_request '.tool.risk_tier = 7'
 	[[ $(noted "Records that this check leans on are broken.") == "01 03 04"*12* ]]
 	[ "$(noted "The findings show")" = "" ]
+}
+
+@test "an adversarial outcome is evidence to every checker, and its type hides no other record" {
+	unsigned 'run.records = [r for r in run.records if r is attack or "hash_chain" in r]'
+	run -0 gate-validate all
+	run -0 gate-chain verify --mixed --hashes-only all
+
+	unsigned 'run.records.append({**decisions[1], "event_type": attack["event_type"]})'
+	run -1 gate-validate all
+	[[ $output == *"policy decision: /event_type"* ]]
+	assess 1 all
+	[[ $output == *"policy decision: /event_type"* ]]
+
+	unsigned 'drift["event_type"] = attack["event_type"]'
+	assess 1 all
+	[[ $output == *gate.controls.mixed-types* ]]
 }

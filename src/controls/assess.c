@@ -89,7 +89,7 @@ take(struct note *note)
 	if (record->is_foreign)
 		return 0;
 	assessment->run_records += record->in_run;
-	assessment->strangers += record->kind < GATE_FIRST_CONTRACT && !record->is_adversarial;
+	assessment->strangers += record->kind < GATE_ADVERSARIAL;
 	assessment->sealed_kinds |= record->is_sealed ? BIT(record->kind) : 0;
 	for (uint64_t set = record->counts; set != 0; set &= set - 1)
 		assessment->counts[__builtin_ctzll(set)]++;
@@ -168,8 +168,7 @@ found(void *context, enum check check, const struct finding *finding)
 	uint64_t concerned;
 
 	/* A refusal is a control at work. */
-	if (check == CHECK_EVENTS ||
-	    (check == CHECK_CONTRACTS && assessment->current.is_adversarial))
+	if (check == CHECK_EVENTS)
 		return;
 	if (check == CHECK_LEDGER) {
 		sample_add(&assessment->ledger_faults, finding);
@@ -190,12 +189,6 @@ found(void *context, enum check check, const struct finding *finding)
 		row->indirect += is_indirect(assessment, criterion, check, finding);
 		row->has_link_fault |= check == CHECK_LINKS;
 	}
-}
-
-static bool
-is_evidence(const struct json *record)
-{
-	return !is_adversarial(record) || event_claimed(record);
 }
 
 static void
@@ -227,7 +220,6 @@ assessment_run(struct assessment *assessment, struct stream *stream)
 	examination->context = assessment;
 	examination->found = found;
 	examination->call = judge_call;
-	examination->is_evidence = is_evidence;
 
 	/* First, so that each finding about a record comes just after that record's note. */
 	stream->stages[0] = (struct stage){.context = assessment,

@@ -120,9 +120,10 @@ const struct criterion_spec criteria[CRITERIA] = {
                  "action. The baseline, the cadence and the action's effect are not shown.",
         .supply = "Supply drift decisions and their response actions."},
     [ON_EVENT_TYPES] = {"C19", "Drift and attacks are recorded apart", TIER_BOUNDED,
-        .subjects = BIT(GATE_DRIFT_DECISION), .needs = BIT(N_DRIFT) | BIT(N_ADVERSARIAL),
-        .shown = "Both types occur, and no record is of both. An adversarial outcome has no "
-                 "contract to check, and separate runbooks are not shown.",
+        .subjects = BIT(GATE_DRIFT_DECISION) | BIT(GATE_ADVERSARIAL),
+        .needs = BIT(N_DRIFT) | BIT(N_ADVERSARIAL),
+        .shown = "Both types occur, and no record is of both. What an adversarial outcome "
+                 "found is not read, and separate runbooks are not shown.",
         .supply = "Supply drift decisions, and records of the event_type "
                   "gate.assurance.adversarial_outcome."},
 };

@@ -285,6 +285,7 @@ read_drift(struct reading *reading)
 	if (detected)
 		count(reading, N_DETECTED);
 	lapse_if(reading, !is_hash(json_get(reading->value, "baseline_hash")), LAPSE_NO_BASELINE);
+	lapse_if(reading, gate_says_adversarial(reading->value), LAPSE_MIXED_TYPES);
 	mention_id(reading, N_DRIFT, TOPIC_DRIFT, "ledger_event_id", detected ? IS_DETECTED : 0);
 }
 
@@ -340,18 +341,15 @@ read_kind(struct reading *reading)
 	case GATE_DRIFT_DECISION:
 		read_drift(reading);
 		break;
+	case GATE_ADVERSARIAL:
+		mention_id(reading, N_ADVERSARIAL, TOPIC_ADVERSARIAL, "ledger_event_id", 0);
+		break;
 	case GATE_RESPONSE_ACTION:
 		mention_id(reading, N_ACTIONS, TOPIC_ACTION, "drift_decision_id", 0);
 		break;
 	default:
 		break;
 	}
-}
-
-bool
-is_adversarial(const struct json *record)
-{
-	return json_is(json_get(record, "event_type"), "gate.assurance.adversarial_outcome");
 }
 
 void
@@ -364,16 +362,11 @@ glean(struct record *record, const struct glean_options *options)
 
 	found->kind = gate_kind_of(record->value);
 	found->is_sealed = event_claimed(record->value);
-	found->is_adversarial = is_adversarial(record->value);
 	found->in_run = options->run != NULL && json_is(run, options->run);
 	found->is_foreign = json_type(run) == JSON_STRING && !found->in_run;
 	buf_add(record->out, found, sizeof *found);
-	if (found->is_adversarial && !found->is_foreign) {
-		lapse_if(&reading, found->kind == GATE_DRIFT_DECISION, LAPSE_MIXED_TYPES);
-		mention_id(&reading, N_ADVERSARIAL, TOPIC_ADVERSARIAL, "ledger_event_id", 0);
-	} else if (!found->is_foreign || found->kind == GATE_POLICY_DECISION) {
-		/* Memory records state no run, so every run's decisions on them are wanted. */
+	/* Memory records state no run, so the decisions on them are wanted from every run. */
+	if (!found->is_foreign || found->kind == GATE_POLICY_DECISION)
 		read_kind(&reading);
-	}
 	memcpy(record->out->at + start, found, sizeof *found);
 }

@@ -64,7 +64,7 @@ struct mention {
 struct gleaning {
 	uint64_t counts, lapses; /* sets */
 	enum gate_kind kind;
-	bool is_sealed, is_foreign, is_adversarial, in_run;
+	bool is_sealed, is_foreign, in_run;
 	bool is_memory_event, is_read_event;
 };
 
@@ -76,8 +76,5 @@ struct glean_options {
 
 /* Write the record's note. Its scratch is one struct buf. */
 void glean(struct record *record, const struct glean_options *options);
-
-/* GATE's conformance runner names this event type, and no contract describes it. */
-bool is_adversarial(const struct json *record);
 
 #endif

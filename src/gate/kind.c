@@ -9,6 +9,10 @@ static const struct contract {
 } contracts[GATE_KINDS] = {
     [GATE_NONE] = {.name = "record"},
     [GATE_UNKNOWN] = {.name = "GATE event of an unknown type"},
+    [GATE_ADVERSARIAL] = {"adversarial outcome",
+                          "adversarial_outcome",
+                          "gate.assurance.adversarial_outcome",
+                          {NULL}},
     [GATE_TOOL_REQUEST] = {"tool request",
                            "tool_envelope",
                            "gate.tool.request",
@@ -176,6 +180,23 @@ likeness(const struct json *record, bool versioned, enum gate_kind kind)
 	return told || lacking == 1 ? present : 0;
 }
 
+bool
+gate_says_adversarial(const struct json *record)
+{
+	return json_is(json_get(record, "event_type"), contracts[GATE_ADVERSARIAL].event_type);
+}
+
+/* That type asks for few members, so it must not hide a record that fits any contract. */
+static bool
+is_adversarial(const struct json *record)
+{
+	bool alone = gate_says_adversarial(record);
+
+	for (enum gate_kind kind = GATE_FIRST_CONTRACT; alone && kind < GATE_KINDS; kind++)
+		alone = likeness(record, true, kind) == 0;
+	return alone;
+}
+
 static enum gate_kind
 kind_by_members(const struct json *record, enum gate_kind otherwise)
 {
@@ -210,6 +231,8 @@ gate_kind_of(const struct json *record)
 		}
 		likely |= is_common_member(json_key(member));
 	}
+	if (kind == GATE_UNKNOWN && is_adversarial(record))
+		return GATE_ADVERSARIAL;
 	return likely ? kind_by_members(record, kind) : kind;
 }
 

@@ -5,8 +5,9 @@
 #include "json/json.h"
 
 enum gate_kind {
-	GATE_NONE,    /* no GATE record */
-	GATE_UNKNOWN, /* a "gate." event type that no contract has */
+	GATE_NONE,        /* no GATE record */
+	GATE_UNKNOWN,     /* a "gate." event type that no contract has */
+	GATE_ADVERSARIAL, /* the one such type that GATE names, on a record that fits no contract */
 
 	GATE_TOOL_REQUEST,
 	GATE_TOOL_RESPONSE,
@@ -42,10 +43,13 @@ enum gate_kind {
  */
 enum gate_kind gate_kind_of(const struct json *record);
 
+/* Whether its event_type is that of an adversarial outcome, whatever else the record holds. */
+bool gate_says_adversarial(const struct json *record);
+
 /* For messages: "policy decision", "replay trace" and so on. */
 const char *gate_kind_name(enum gate_kind kind);
 
-/* The contract's name in GATE, such as "tool_envelope"; NULL below GATE_FIRST_CONTRACT. */
+/* The name of its schema, such as "tool_envelope"; NULL below GATE_ADVERSARIAL. */
 const char *gate_kind_contract(enum gate_kind kind);
 
 #endif

@@ -30,7 +30,7 @@ verifier_new(const struct verify_options *options, struct findings *findings)
 static bool
 is_other_contract(const struct json *record)
 {
-	return !event_claimed(record) && gate_kind_of(record) >= GATE_FIRST_CONTRACT;
+	return !event_claimed(record) && gate_kind_of(record) >= GATE_ADVERSARIAL;
 }
 
 static int

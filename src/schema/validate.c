@@ -149,7 +149,7 @@ each(struct record *record)
 		return check(record, validator->given, NULL);
 	int kind = kind_of(record->value);
 
-	if (kind < GATE_FIRST_CONTRACT) {
+	if (kind < GATE_ADVERSARIAL) {
 		report_unknown(record, kind, &scratch->message);
 		return 0;
 	}
