@@ -186,3 +186,17 @@ refuses() {
 		[[ $output == *'"signing_key_id":"a"'* ]]
 	done
 }
+
+@test "a FIFO among the keys is refused, and not waited for" {
+	mkfifo keys/pipe.pem
+	run -2 timeout 10 gate-sign verify --keys keys "$FROZEN/signed-ledger.jsonl"
+	[ "$output" = 'gate-sign: keys/pipe.pem: a key in a --keys folder must be a regular file' ]
+}
+
+@test "OpenSSL's configuration changes nothing" {
+	printf '%s\n' openssl_conf=top '[top]' alg_section=all '[all]' default_properties=fips=yes >conf
+	export OPENSSL_CONF=$PWD/conf
+	holds --keys "$FROZEN/keys" "$FROZEN/signed-ledger.jsonl"
+	trust c
+	approval | sign c | gate-sign verify --keys keys
+}

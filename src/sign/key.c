@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "sign/libcrypto.h"
 #include "stream/input.h"
+#include "json/scan.h"
 
 #define PRIVATE_MARK "PRIVATE KEY-----"
 
@@ -20,6 +21,14 @@ algorithm_name(enum algorithm algorithm)
 	static const char *const names[ALGORITHMS] = {"ES256", "ES384", "RS256", "EdDSA"};
 
 	return names[algorithm];
+}
+
+/* Before a key is made or read. Otherwise OPENSSL_CONF or openssl.cnf could change a verdict. */
+static void
+start_libcrypto(void)
+{
+	if (OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL) != 1)
+		die("cannot start libcrypto");
 }
 
 /* Returns the algorithm, or -1 with a cause. */
@@ -135,6 +144,7 @@ parse_pem(struct span pem, bool private, struct fault *fault)
 		fault_set(fault, "%s", cause);
 		return NULL;
 	}
+	start_libcrypto();
 	BIO *bio = BIO_new_mem_buf(pem.at, (int)pem.len);
 	EVP_PKEY *pkey = bio == NULL ? NULL
 	                 : private   ? PEM_read_bio_PrivateKey(bio, NULL, no_passphrase, NULL)
@@ -144,7 +154,8 @@ parse_pem(struct span pem, bool private, struct fault *fault)
 	ERR_clear_error();
 	if (pkey != NULL)
 		return key_of(pkey, fault);
-	fault_set(fault, "the file holds no whole %s key in PEM", private ? "private" : "public");
+	fault_set(fault, "the file holds no whole %s key in PEM%s", private ? "private" : "public",
+	          scan_utf8(pem) < pem.len ? ", and is not UTF-8 text" : "");
 	return NULL;
 }
 
@@ -184,6 +195,7 @@ key_load_public(const char *file, struct fault *fault)
 static EVP_PKEY *
 generate(enum algorithm algorithm)
 {
+	start_libcrypto();
 	if (algorithm == ALGORITHM_EDDSA)
 		return EVP_PKEY_Q_keygen(NULL, NULL, "ED25519");
 	if (algorithm == ALGORITHM_RS256)

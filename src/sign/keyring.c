@@ -1,6 +1,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "sign/keyring.h"
@@ -46,12 +47,16 @@ add_key(struct keyring *keyring, const char *folder, const struct dirent *entry,
 {
 	struct span id = id_of(entry);
 	bool has_slash = folder[strlen(folder) - 1] == '/';
+	struct stat status;
 
 	keyring->path.len = 0;
 	buf_printf(&keyring->path, "%s%s%s", folder, has_slash ? "" : "/", entry->d_name);
 	fault->file = buf_terminate(&keyring->path);
 	if (keyring_find(keyring, id) != NULL)
 		return fault_set(fault, "another file in the folder has the same key id");
+	/* Opening a FIFO would wait for a writer. */
+	if (stat(fault->file, &status) == 0 && !S_ISREG(status.st_mode))
+		return fault_set(fault, "a key in a --keys folder must be a regular file");
 
 	struct key *key = key_load_public(fault->file, fault);
 	if (key == NULL)
