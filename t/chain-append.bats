@@ -204,3 +204,18 @@ refused() {
 	echo {} | gate-chain append --key keys/new.key --key-id new l
 	holds --keys keys l
 }
+
+@test "a key that is not the one that signed the last event under its id is refused" {
+	gate-sign keygen k
+	gate-sign keygen other
+	gate-sign keygen --algorithm EdDSA another
+	echo {} | gate-chain append --key k.key --key-id k l
+	cp l before
+	for key in other.key another.key; do
+		run -2 gate-chain append --key $key --key-id k l <<<{}
+		[[ $output == *"l: its last event has the key id 'k', but $key did not sign it"* ]]
+		cmp l before
+	done
+	echo {} | gate-chain append --key k.key --key-id k l
+	holds --keys . l
+}

@@ -28,6 +28,30 @@ begin_turn(struct appender *appender, struct fault *fault)
 	return 0;
 }
 
+/* The first turn also tries our key on the last event: no --keys can give an id two keys. */
+static int
+begin_first_turn(struct appender *appender, struct fault *fault)
+{
+	const struct signer *signer = appender->sealer->signing.signer;
+	struct writer *writer = &appender->writer;
+
+	if (!sealer_signs(appender->sealer))
+		return begin_turn(appender, fault);
+	struct named_key ours = {(char *)signer->id, signer->key};
+
+	writer->edges.keys = &(struct keyring){.at = &ours, .count = 1};
+	int status = begin_turn(appender, fault);
+	const char *policy = writer->last.signature_fault;
+
+	writer->edges.keys = NULL;
+	if (status == 0 && (policy == signature_mismatch || policy == signature_wrong_algorithm))
+		return fault_set(fault,
+		                 "its last event has the key id '%s', but %s did not sign it; "
+		                 "give a new key a new id",
+		                 signer->id, signer->file);
+	return status;
+}
+
 static int
 open_locked(struct appender *appender, struct fault *fault)
 {
@@ -40,7 +64,7 @@ open_locked(struct appender *appender, struct fault *fault)
 		*fault = (struct fault){.file = writer->file.name};
 		return fault_set(fault, "a ledger cannot be appended to itself");
 	}
-	if (begin_turn(appender, fault) < 0)
+	if (begin_first_turn(appender, fault) < 0)
 		return -1;
 	if (appender->sealer->reseal && writer->last_end > 0) {
 		appender->last = writer->last;

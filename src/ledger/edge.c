@@ -101,7 +101,7 @@ judge_line(struct edge_reader *reader, struct event *event, const char **cause)
 		return opens_event ? LINE_TORN : LINE_UNFIT;
 	if (json_type(value) != JSON_OBJECT)
 		return LINE_UNFIT;
-	*event = event_read(&reader->events, value);
+	*event = event_read_signed(&reader->events, value, reader->keys);
 	if (json_parser_more(parser))
 		return LINE_UNFIT;
 	*cause = buf_terminate(&reader->events.message);

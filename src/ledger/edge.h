@@ -14,6 +14,7 @@
 struct edge_reader {
 	const char *name;
 	int fd;
+	const struct keyring *keys; /* where set, each event's signature is checked too */
 
 	struct buf line;
 	struct json_parser parser;

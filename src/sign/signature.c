@@ -10,6 +10,7 @@
 enum { QUOTED_BYTES = 80 };
 
 const char signature_mismatch[] = "gate.sign.mismatch";
+const char signature_wrong_algorithm[] = "gate.sign.algorithm";
 
 static bool
 is_standard_input(const char *file)
@@ -125,7 +126,7 @@ signature_check(const struct signature_check *check, struct stated_signature sta
 		quote(check->why, "wrong algorithm: the signature states ", stated.algorithm, "");
 		quote(check->why, ", but key ", stated.key_id, " is for ");
 		buf_string(check->why, algorithm);
-		return "gate.sign.algorithm";
+		return signature_wrong_algorithm;
 	}
 	tools->signature.len = 0;
 	if (json_type(stated.signature) != JSON_STRING ||

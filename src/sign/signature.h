@@ -62,8 +62,8 @@ struct signature_check {
  */
 const char *signature_check(const struct signature_check *check, struct stated_signature stated);
 
-/* The one policy that other bytes might lift. Compare the pointer. */
-extern const char signature_mismatch[];
+/* The policies that another key might lift, and other bytes the first. Compare the pointer. */
+extern const char signature_mismatch[], signature_wrong_algorithm[];
 
 /* Put the bytes to sign for an event of this hash in tools. */
 void event_spell(struct sign_tools *tools, const struct digest *hash);
