@@ -16,8 +16,7 @@ struct trailer {
 /* Returns false once the sink has failed. */
 bool trailer_add(struct trailer *trailer, struct span bytes);
 
-/* The object that ends the bytes so far, white space aside, or NULL. It lasts until the next call.
- */
+/* The object that ends the bytes so far, white space aside, or NULL. It lasts until the next. */
 const struct json *trailer_find(struct trailer *trailer);
 
 /* Give the sink the bytes that were held back: those before the object, or all if there is none. */

@@ -35,8 +35,7 @@ begin(const char *name)
 	program_name = program;
 	command_name = name;
 
-	/* Plug a closed standard descriptor so that it stays useless, and no file takes its place.
-	 */
+	/* Plug a closed standard descriptor so that it stays useless, and no file replaces it. */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0 &&
 		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)

@@ -13,8 +13,7 @@ struct spent {
 	bool is_side_effect, is_certain;
 };
 
-/* gate-python writes 0 for budgets that are not kept, so a 0 is sure only of one that the run uses.
- */
+/* gate-python writes 0 for budgets that are not kept, so a 0 counts only for one the run uses. */
 static void
 index_budgets(struct assessment *assessment)
 {

@@ -7,7 +7,7 @@
 /* Controls are looked up by a linear search. */
 enum { MAX_CONTROLS = 1000 };
 
-const char *
+static const char *
 tier_name(enum tier tier)
 {
 	static const char *const names[TIER_COUNT] = {"sandbox", "bounded", "high_privilege"};

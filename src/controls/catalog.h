@@ -8,8 +8,6 @@ enum tier { TIER_SANDBOX, TIER_BOUNDED, TIER_HIGH_PRIVILEGE, TIER_COUNT };
 
 #define TIER_NAMES "sandbox|bounded|high_privilege"
 
-const char *tier_name(enum tier tier);
-
 /*
  * Zero it. Each control is an object with a unique "id", a "title", a "layer" and a
  * "minimum_tier" that speaks of every tier. Where they are present, "summary" is text, and

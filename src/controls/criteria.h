@@ -1,5 +1,4 @@
-/* GATE's conformance checks as data: what each reads, counts and says, and the faults of our own.
- */
+/* GATE's conformance checks as data: what each reads, counts and says, and our own faults. */
 #ifndef CONTROLS_CRITERIA_H
 #define CONTROLS_CRITERIA_H
 

@@ -10,9 +10,7 @@ struct tag {
 	uint64_t words[2];
 };
 
-/*
- * Each topic's tags. A call is a run, request hash and tool; a query is a tenant and request hash.
- */
+/* Each topic's tags. A call is a run, request hash and tool; a query, a tenant and that hash. */
 enum topic {
 	TOPIC_DECISION,    /* its id, run, call: one for every decision, in order */
 	TOPIC_SUCCESS,     /* decision, run */

@@ -1,5 +1,4 @@
-/* Writing the note of one record: the tags, mentions, counts and lapses that glean.c finds in it.
- */
+/* Writing a record's note: the tags, mentions, counts and lapses that glean.c finds in it. */
 #ifndef CONTROLS_NOTE_H
 #define CONTROLS_NOTE_H
 

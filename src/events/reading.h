@@ -1,5 +1,4 @@
-/* Telling what kind of record one is, through any envelopes, and handing it to that kind's reader.
- */
+/* Telling a record's kind, through any envelopes, and handing it to that kind's reader. */
 #ifndef EVENTS_READING_H
 #define EVENTS_READING_H
 

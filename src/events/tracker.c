@@ -128,8 +128,7 @@ by_order(const void *a, const void *b)
 	return (first->order > second->order) - (first->order < second->order);
 }
 
-/* A record that lacks the call's decision id is held under a lesser id, which others may have too.
- */
+/* A record that lacks the call's decision id is held under a lesser id, which others may share. */
 static void
 mark_repeats(struct tracker *tracker)
 {

@@ -20,8 +20,7 @@
 enum anchored_by { ANCHOR_HEAD = 1, ANCHOR_KEYS = 2, ANCHOR_CHECKPOINT = 4 };
 
 struct examination {
-	/* Set by the caller; all but found may be zero. Without keys, signatures are passed over.
-	 */
+	/* Set by the caller; all but found may be zero. Without keys, signatures are skipped. */
 	struct check_options given;
 	void *context;
 
@@ -34,8 +33,7 @@ struct examination {
 	/* In any thread: whether a record is evidence. By default all are. */
 	bool (*is_evidence)(const struct json *record);
 
-	/* Set by examination_end. That there was nothing to check is no fault here: see the counts.
-	 */
+	/* Set by examination_end. Having nothing to check is no fault here: see the counts. */
 	uint64_t findings[CHECKS];
 	struct ledger_summary ledger;
 	unsigned anchors;

@@ -1,5 +1,4 @@
-/* The check of a whole ledger as a command line asks for it: with its heads, keys and checkpoint.
- */
+/* The check of a whole ledger as a command line asks for it: its heads, keys and checkpoint. */
 #ifndef EXAMINE_LEDGER_H
 #define EXAMINE_LEDGER_H
 

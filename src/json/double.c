@@ -156,8 +156,7 @@ double_to_decimal(double value)
 
 	inverse.low += power > 0 || -power > MOST_EXACT_POWER;
 
-	/* The value and the interval's ends, in quarters of that power. An odd one's ends are out.
-	 */
+	/* The value and its interval's ends, in quarters of that power. Odd ones exclude theirs. */
 	uint64_t quarters = significand * 4, odd = significand & 1;
 	uint64_t middle = scale(inverse, quarters << shift);
 	uint64_t least = scale(inverse, (quarters - 2 + lopsided) << shift) + odd;

@@ -8,8 +8,7 @@
 
 enum { ESCAPE_INVALID = -1, ESCAPE_MAX_BYTES = 6 };
 
-/* By the letter after a backslash, the character that it stands for; 0 for 'u' and for no escape.
- */
+/* By the letter after a backslash, the character it stands for; 0 for 'u' and for no escape. */
 extern const char short_escapes[256];
 
 /* By a hexadecimal digit, one more than its value; 0 for any other byte. */

@@ -26,8 +26,7 @@ sort_by_rank(struct json_key *keys, size_t count, struct json_key *spare)
 
 static void sort_by_prefix(struct json_key *keys, size_t count, struct json_key *spare);
 
-/* Deal keys that are not all alike into piles by the first eight bits that differ, and sort each.
- */
+/* Deal keys, not all alike, into piles by the first eight bits that differ, and sort each. */
 static void
 sort_by_radix(struct json_key *keys, size_t count, struct json_key *spare)
 {
@@ -173,8 +172,7 @@ plainly_ascend(uint64_t before, uint64_t after)
 	return (before >> shift & 0xfe) != 0xee;
 }
 
-/* Link the keys in the order of places, or as they stand. Returns the first that does not ascend.
- */
+/* Link the keys in the order of places, or as they stand. Returns the first out of order. */
 static inline const struct json *
 link_members(struct json *object, const struct json_key *keys, size_t count, const uint8_t *places)
 {

@@ -4,6 +4,12 @@
 #include "base/text.h"
 #include "json/number.h"
 
+struct number {
+	struct decimal value; /* its first 19 significant digits, less the zeros that end them */
+	bool negative;
+	bool truncated; /* there are more digits, and not all are 0 */
+};
+
 /* Far past any double, and past what 256 MiB of digits can bring back into range. */
 #define EXPONENT_CAP INT64_C(10000000000)
 
@@ -64,7 +70,7 @@ without_zeros(struct decimal decimal)
 	return decimal;
 }
 
-inline __attribute__((always_inline)) struct number
+static inline __attribute__((always_inline)) struct number
 number_read(const struct json *number)
 {
 	struct number read = {.negative = *number->text == '-'};
@@ -169,8 +175,7 @@ count_digits(uint64_t value)
 static inline char *
 put_decimal(char *to, struct decimal decimal, bool python)
 {
-	/* Zeros lie on both sides of the digits, so that every copy below can be of a fixed size.
-	 */
+	/* Zeros lie on both sides of the digits, so that every copy below has a fixed size. */
 	char field[3 * NUMBER_MAX_GROWTH], *end = field + NUMBER_MAX_GROWTH;
 	int count = count_digits(decimal.digits);
 	int point = count + (int)decimal.exponent; /* how many digits come before the point */

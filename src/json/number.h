@@ -9,12 +9,6 @@
 /* A canonical number is at most this much longer than its input. */
 enum { NUMBER_MAX_GROWTH = 24, NUMBER_SCRATCH = 48 };
 
-struct number {
-	struct decimal value; /* its first 19 significant digits, less the zeros that end them */
-	bool negative;
-	bool truncated; /* there are more digits, and not all are 0 */
-};
-
 #define ASCII_ZEROS UINT64_C(0x3030303030303030)
 
 /* Of the eight bytes at this place, the high bit of the first that is no digit; 0 where all are. */
@@ -25,9 +19,6 @@ non_digits(const char *at)
 
 	return (values | (values + 0x7676767676767676U)) & 0x8080808080808080U;
 }
-
-/* Take apart a value that is a number. */
-struct number number_read(const struct json *number);
 
 /*
  * Write a number at *to as the dialect spells it, and move *to past it.

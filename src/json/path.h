@@ -1,5 +1,4 @@
-/* Paths of names, as jq spells them: .inputs.payload, ."a key", .["a key"], and "." for the whole.
- */
+/* Paths of names, as jq spells them: .inputs.payload, ."a key", .["a key"], or "." for all. */
 #ifndef JSON_PATH_H
 #define JSON_PATH_H
 

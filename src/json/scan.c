@@ -111,8 +111,7 @@ marks_avx2(char *marks, const char *text, size_t len)
 #pragma GCC unroll 2
 	for (size_t i = 0; i < len; i += 32) {
 		__m256i bytes = _mm256_loadu_si256((const void *)(text + i));
-		/* Flipping bit 1 moves the quote next to the controls, so one compare finds both.
-		 */
+		/* Flipping bit 1 puts the quote by the controls, so one compare finds both. */
 		__m256i moved = bytes ^ _mm256_set1_epi8(2);
 		__m256i low =
 		    _mm256_cmpeq_epi8(_mm256_min_epu8(moved, _mm256_set1_epi8(' ')), moved);

@@ -16,7 +16,4 @@ void json_write_compact(struct buf *out, const struct json *value);
 /* Add a member's "key": as it was spelled, for a caller that rebuilds an object. */
 void json_write_key(struct buf *out, const struct json *member);
 
-/* Add a value as Python's json.dumps(indent=2, sort_keys=True) does, depth levels in. */
-void json_write_indented(struct buf *out, const struct json *value, int depth);
-
 #endif

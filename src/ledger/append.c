@@ -135,8 +135,7 @@ appender_commit(struct appender *appender, struct fault *fault)
 	return status;
 }
 
-/* Through a pipe, as from cat or tail -f, the ledger would feed on itself until the disk is full.
- */
+/* Through a pipe, as from cat or tail -f, the ledger would feed on itself and fill the disk. */
 static bool
 is_from_ledger(const struct appender *appender, const struct json *record)
 {

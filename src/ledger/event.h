@@ -6,8 +6,7 @@
 
 #define GENESIS "GENESIS"
 
-/* A digest's first 64 bits: enough where a match can add or rename a finding, but never lift one.
- */
+/* A digest's first 64 bits: enough where a match adds or renames a finding, and lifts none. */
 static inline uint64_t
 fingerprint_of(const struct digest *digest)
 {

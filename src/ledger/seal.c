@@ -65,8 +65,7 @@ is_ledger_key(struct span key)
 	return false;
 }
 
-/* Whether one of the three members holds what a ledger keeps there, and not the record's own data.
- */
+/* Whether one of the three members holds what a ledger keeps there, not the record's own data. */
 static bool
 is_replaceable(const struct json *object, const struct json *member)
 {

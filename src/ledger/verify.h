@@ -36,8 +36,7 @@ struct verify_options {
 	bool mixed;          /* other GATE records may stand between the events */
 	bool hashes_only;    /* pass over signatures */
 
-	/* Each event must be signed by one of these. With neither, a signed event stops the stream.
-	 */
+	/* One of these must sign each event. With neither, a signed event stops the stream. */
 	const struct keyring *keys;
 
 	/*

@@ -11,8 +11,7 @@ static unsigned char salt[16];
 void
 print_choose_salt(void)
 {
-	/* libcrypto's generator would cost megabytes and milliseconds to start, for these 16 bytes.
-	 */
+	/* libcrypto's generator would cost megabytes and milliseconds to start, for 16 bytes. */
 	if (getentropy(salt, sizeof salt) < 0)
 		die("no random bytes: %s", strerror(errno));
 }

@@ -159,8 +159,7 @@ joined(void *context, const struct linked_call *call)
 	timeline_add(&((struct gathering *)context)->timeline, call);
 }
 
-/* The loop ends no file that it fails on, and the checkers must not take the next for more of it.
- */
+/* The loop ends no file that it fails on, and no checker may take the next for more of it. */
 static void
 abandon_file(const struct stream *stream, const char *file, uint64_t lines)
 {
@@ -254,8 +253,7 @@ is_other_ledger(const struct gathering *gathering)
 	return false;
 }
 
-/* Add what must be said beside the verdict, if anything, and return the status that goes with it.
- */
+/* Add what must be said beside the verdict, if anything, and return the matching status. */
 static enum exit_status
 warn(const struct gathering *gathering, struct buf *out)
 {

@@ -138,8 +138,7 @@ add_left_out(struct buf *out, const struct report_model *model)
 	buf_free(&rows);
 }
 
-/* The page's Content-Security-Policy allows its own style and script by their hashes, and no other.
- */
+/* The page's Content-Security-Policy allows only its own style and script, by their hashes. */
 static struct buf
 policy_hash(struct span source)
 {

@@ -1,5 +1,4 @@
-/* Reading ECMA-262 patterns (Unicode mode), and spelling each so that PCRE2 means the same by it.
- */
+/* Reading ECMA-262 patterns (Unicode mode), and spelling each so that PCRE2 reads it alike. */
 #ifndef SCHEMA_ECMA_H
 #define SCHEMA_ECMA_H
 

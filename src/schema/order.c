@@ -98,7 +98,8 @@ compare_stably(const void *a, const void *b)
 	return order != 0 ? order : (left > right) - (left < right);
 }
 
-void
+/* Fill in sorted, which has room for all of an array's elements. Equal ones keep their order. */
+static void
 order_elements(struct ranked *sorted, const struct json *array)
 {
 	size_t count = 0;

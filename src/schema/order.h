@@ -14,9 +14,6 @@ struct ranked {
 /* Compare the values of two of those, for qsort and bsearch. */
 int ranked_compare(const void *a, const void *b);
 
-/* Fill in sorted, which has room for all of an array's elements. Equal ones keep their order. */
-void order_elements(struct ranked *sorted, const struct json *array);
-
 /* Whether two of the count elements are equal; if so, their indexes are put in twins. */
 bool order_find_twins(const struct json *array, size_t count, size_t twins[2]);
 

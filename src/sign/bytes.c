@@ -138,8 +138,7 @@ verify_hash(const struct key *key, EVP_PKEY_CTX *context, struct span bytes, str
 {
 	struct message_hash hash = hash_message(key, bytes);
 
-	/* On both curves r and s are as wide as the hash. A rare DER signature has that length too.
-	 */
+	/* On both curves r and s are as wide as the hash. A rare DER signature is as long. */
 	if (key->algorithm != ALGORITHM_RS256 && signature.len == 2 * hash.len &&
 	    verify_raw_ecdsa(context, &hash, signature))
 		return true;

@@ -66,8 +66,8 @@ add_key(struct keyring *keyring, const char *folder, const struct dirent *entry,
 	return 0;
 }
 
-int
-keyring_load(struct keyring *keyring, const char *folder, struct fault *fault)
+static int
+load_folder(struct keyring *keyring, const char *folder, struct fault *fault)
 {
 	struct dirent **entries;
 	int count = scandir(folder, &entries, is_key_file, compare_files), status = 0;
@@ -93,7 +93,7 @@ keyring_load_or_die(struct keyring *keyring, const char *folder)
 {
 	struct fault fault;
 
-	if (keyring_load(keyring, folder, &fault) < 0)
+	if (load_folder(keyring, folder, &fault) < 0)
 		fault_die(&fault);
 }
 

@@ -1,5 +1,4 @@
-/* The public keys that a user trusts: a folder of "<key id>.pem", read whole before any evidence.
- */
+/* The public keys that a user trusts: a folder of "<key id>.pem", read before any evidence. */
 #ifndef SIGN_KEYRING_H
 #define SIGN_KEYRING_H
 
@@ -17,12 +16,8 @@ struct keyring {
 
 /*
  * Fill a zeroed keyring. Hidden files and those not named .pem are passed over; a .pem that is no
- * usable public key, or a folder with none, is a failure. Returns 0, or -1 with *fault set, which
- * lasts until the keyring is freed. Free it in either case.
+ * usable public key, or a folder with none, ends the process with status 2.
  */
-int keyring_load(struct keyring *keyring, const char *folder, struct fault *fault);
-
-/* The same, for a main: a failure ends the process with status 2. */
 void keyring_load_or_die(struct keyring *keyring, const char *folder);
 
 /* The key with exactly this id, or NULL. The id may be any bytes: no file is opened. */

@@ -17,8 +17,7 @@ struct sources {
 	struct source at[MAX_SOURCES];
 	size_t count, users; /* the first are the user's */
 
-	/* Sets of sources, as bits: those worth trying on a record with a key, or in an envelope.
-	 */
+	/* Sets of sources, as bits: those to try on a record with a key, or in an envelope. */
 	struct key_bucket {
 		uint64_t sources;
 		uint64_t key_lengths; /* as bits, modulo 64 */

@@ -37,8 +37,7 @@ struct test_scene {
 	struct buf text;
 };
 
-/* Compile a node of config; NULL gives NULL. Returns 0, or -1 with *fault set. Free it either way.
- */
+/* Compile a node of config; NULL gives NULL. Returns 0, or -1 with *fault set. Always free it. */
 int test_compile(struct test **test, const struct config *config, const struct json *node,
                  struct fault *fault);
 

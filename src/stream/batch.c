@@ -199,8 +199,7 @@ read_elements(struct pass *pass, bool first)
 	return 0;
 }
 
-/* An array of anything but objects is no array of records, and a line of text may start with '['.
- */
+/* An array of anything but objects is no array of records, and text may start with '['. */
 static bool
 opens_records(const char *at)
 {

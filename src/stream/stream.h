@@ -46,8 +46,7 @@ struct record {
 	size_t stage;
 };
 
-/* Ask the stage's answer. The record must get a note, whose take calls note_answer once for each.
- */
+/* Ask the stage's answer. The record must get a note, whose take calls note_answer for each. */
 void record_ask(struct record *record, struct span question);
 
 struct note {

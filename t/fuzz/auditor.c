@@ -1,5 +1,4 @@
-/* An auditor's output: any bytes, a form feed, and an object, which is found whatever came before.
- */
+/* An auditor's output: any bytes, a form feed, and an object, found whatever came before. */
 #include "audit/trailer.h"
 #include "fuzz.h"
 

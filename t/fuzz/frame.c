@@ -1,5 +1,4 @@
-/* The framer: however a text arrives, its pieces hold the values that it holds, and fail with it.
- */
+/* The framer: however a text arrives, its pieces hold the same values, and fail with it. */
 #include "stream/frame.h"
 #include "fuzz.h"
 

@@ -1,5 +1,6 @@
 /* The reader and the writers: canonical form is a fixed point, and no layout changes it. */
 #include "fuzz.h"
+#include "indented.h"
 #include "json/canon.h"
 #include "json/write.h"
 
@@ -25,7 +26,7 @@ check_dialect(const struct json *value, struct canon canon)
 		json_write_compact(&text, value);
 		require_form(buf_view(&text), canon, buf_view(&form));
 		text.len = 0;
-		json_write_indented(&text, value, 0);
+		write_indented(&text, value, 0);
 		require_form(buf_view(&text), canon, buf_view(&form));
 		if (!canon.dialects_differ) {
 			canon.dialect = canon.dialect == DIALECT_JCS ? DIALECT_PYTHON : DIALECT_JCS;

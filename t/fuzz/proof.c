@@ -1,5 +1,4 @@
-/* Checkpoints and proofs: a proof reads back as written, and the frozen key signed only one body.
- */
+/* Checkpoints and proofs: a proof reads back as written, and the frozen key signed one body. */
 #include "tree/proof.h"
 #include "fuzz.h"
 

@@ -1,6 +1,7 @@
 /* A schema, a form feed, and a value: a miss is explained, and no layout changes the answer. */
 #include "schema/schema.h"
 #include "fuzz.h"
+#include "indented.h"
 #include "json/write.h"
 
 /* Whether no reference could name a file outside the schema's own folder. */
@@ -33,7 +34,7 @@ check(const struct schema *schema, const struct json *value)
 	int answer = schema_check(schema, value, &checker, &fault);
 
 	REQUIRE(answer < 0 || (answer == 1) == (checker.miss_count > 0));
-	json_write_indented(&sorted, value, 0);
+	write_indented(&sorted, value, 0);
 	int again = schema_check(schema, fuzz_parse(&parser, buf_view(&sorted)), &checker, &fault);
 
 	REQUIRE(answer == again || answer < 0 || again < 0);
