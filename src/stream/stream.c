@@ -20,6 +20,7 @@
 enum {
 	MAX_THREADS = 256,
 	SLOTS_EACH = 3,
+	LEAST_STACK_BYTES = 2 << 20,
 	SPINS = 1000,
 	SPIN_MICROSECONDS = 300,
 	PROGRESS_AFTER_MICROSECONDS = 1000 * 1000,
@@ -199,6 +200,24 @@ threads_when_asking(const struct run *run)
 	return run->jobs < MAX_THREADS / 2 ? 2 * run->jobs : MAX_THREADS;
 }
 
+/* The deepest schema takes about 1 MiB of stack, and some systems give a thread far less. */
+static bool
+start_thread(struct worker *worker)
+{
+	pthread_attr_t attributes;
+	size_t bytes = 0;
+
+	if (pthread_attr_init(&attributes) != 0)
+		return false;
+	pthread_attr_getstacksize(&attributes, &bytes);
+	bool started = (bytes >= LEAST_STACK_BYTES ||
+	                pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES) == 0) &&
+	               pthread_create(&worker->thread, &attributes, work, worker) == 0;
+
+	pthread_attr_destroy(&attributes);
+	return started;
+}
+
 static bool
 add_worker(struct run *run)
 {
@@ -208,7 +227,7 @@ add_worker(struct run *run)
 		return false;
 	struct worker *worker = worker_new(run);
 
-	if (pthread_create(&worker->thread, NULL, work, worker) != 0) {
+	if (!start_thread(worker)) {
 		worker_free(worker);
 		return false;
 	}
