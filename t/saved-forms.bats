@@ -48,6 +48,23 @@ refuses_encoding() {
 @test "UTF-16 is refused as not being UTF-8" { refuses_encoding utf-16; }
 @test "so is Latin-1, except beside a key" { refuses_encoding latin-1 '^0 k(eys|\.pem|\.key) '; }
 
+@test "other letter case: in a suffix or a severity it is the same, in a hash or a key it is named" {
+	mkdir keys
+	cp "$CLEAN/k.pem" keys/k.PEM
+	gate-sign check --keys keys --subject "$CLEAN/auditor" "$CLEAN/envelope.json"
+	sed s/CRITICAL/critical/ "$CLEAN/fail.json" >fail.json
+	diff <(gate-reduce "$CLEAN/fail.json") <(gate-reduce fail.json)
+	sed s/policy_violations/Policy_Violations/ "$CLEAN/fail.json" >fail.json
+	run -1 gate-reduce fail.json
+	[[ $output == *'invalid policy violation evidence'* ]]
+	sed s/sha256:/SHA256:/ "$CLEAN/ledger.json" >ledger.json
+	run -1 gate-chain verify ledger.json
+	[[ $output == *'64 lower-case hex digits'* ]]
+	sed s/require:/Require:/ "$CLEAN/rules.yaml" >rules.yaml
+	run -2 gate-reduce --rules rules.yaml "$CLEAN/pass.json"
+	[[ $output == *'unknown key "Require"'* ]]
+}
+
 @test "odd file names" {
 	odd=$'-odd "a" \'b\' *?[c] $(d) `e` \\ %s;\n\351Z'
 	save_samples clean "$odd"

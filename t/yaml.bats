@@ -119,7 +119,7 @@ repeat() {
 @test "bad YAML is refused with its place, and nothing is written" {
 	refuses 'a: 1\nb: [1,\n' 3:1 'bad YAML'
 	[ "$output" = "" ]
-	refuses 'a:\n\tb: 1\n' 2:1 'bad YAML'
+	refuses 'a:\n\tb: 1\n' 2:1 'bad YAML: a tab'
 	refuses 'a: 1\nb: \x80\n' 2:4 'UTF-8'
 	refuses 'a: 1 # note\xe2\x80\xa8b: 2\n' 1:12 'U+2028'
 }

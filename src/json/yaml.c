@@ -29,9 +29,9 @@ struct reader {
 	void *anchors;       /* of this document, as a tsearch tree */
 };
 
-/* Point the fault at a mark, whose column libyaml counts in characters. Returns -1. */
-static int
-locate(struct reader *reader, yaml_mark_t mark)
+/* Point the fault at a mark, whose column counts characters. Returns the text from there on. */
+static struct span
+locate_text(struct reader *reader, yaml_mark_t mark)
 {
 	struct span rest = reader->yaml;
 
@@ -45,6 +45,13 @@ locate(struct reader *reader, yaml_mark_t mark)
 		utf8_next(&rest);
 	reader->fault->line = mark.line + 1;
 	reader->fault->column = (uint64_t)(rest.at - line_start) + 1;
+	return rest;
+}
+
+static int
+locate(struct reader *reader, yaml_mark_t mark)
+{
+	locate_text(reader, mark);
 	return -1;
 }
 
@@ -93,7 +100,9 @@ advance(struct reader *reader)
 	          parser->context ? parser->context : "");
 	if (parser->error == YAML_READER_ERROR)
 		return locate_byte(reader, parser->problem_offset);
-	return locate(reader, parser->problem_mark);
+	if (span_starts(locate_text(reader, parser->problem_mark), "\t"))
+		fault_set(reader->fault, "bad YAML: a tab, where only spaces may indent");
+	return -1;
 }
 
 static int
