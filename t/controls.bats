@@ -45,7 +45,7 @@ refused() {
 @test "every fact agrees with GATE's catalog, and no summary is the same" {
 	need_shared
 	gate-controls list >ours
-	gate-controls list --catalog "$TOP/../shared/reference/gate/control_catalog.yaml" >theirs
+	gate-controls list --catalog "$SHARED/reference/gate/control_catalog.yaml" >theirs
 	facts='{id, title, layer, minimum_tier, conditional_on, required_evidence, nist_ai_rmf, iso_42001}'
 	diff <(jq -S "$facts" theirs) <(jq -S 'del(.summary) | .conditional_on //= null' ours)
 	phrases='[.summary | ascii_downcase | scan("[a-z]+")] | range(length - 4) as $i | .[$i:$i + 5]'

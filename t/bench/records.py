@@ -22,7 +22,8 @@ FOREIGN = ["naïve", "größer", "посылка", "荷物の返金", "δέμα"
 
 
 def text(value: Any, **style: Any) -> bytes:
-    return json.dumps(value, **{"separators": (",", ":"), "ensure_ascii": False, **style}).encode()
+    style = {"separators": (",", ":"), "ensure_ascii": False, **style}
+    return json.dumps(value, **style).encode()
 
 
 def up_to(size: int, pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -127,7 +128,7 @@ class Template:
 
 class NumberedRun(evidence.Run):
     def id(self) -> str:
-        return "@N@" + super().id()[8:]
+        return f"@N@{super().id()[8:]}"
 
 
 def runs() -> Iterator[bytes]:
