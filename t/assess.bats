@@ -195,6 +195,8 @@ fails() {
 	unsigned 'run.records = [r for r in run.records if r is attack or "hash_chain" in r]'
 	run -0 gate-validate all
 	run -0 gate-chain verify --mixed --hashes-only all
+	run -0 gate-normalize --strict all
+	[[ $output == *'"adversarial outcome: it has no contract'*'"CRITICAL"'* ]]
 
 	unsigned 'run.records.append({**decisions[1], "event_type": attack["event_type"]})'
 	run -1 gate-validate all

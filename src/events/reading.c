@@ -55,7 +55,10 @@ read_unknown(struct record *record, enum gate_kind kind)
 		return;
 	if (((const struct normalizer *)record->context)->strict)
 		report_unreadable(record, POLICY_UNKNOWN_RECORD,
-		                  kind == GATE_NONE ? NO_KNOWN_KIND : gate_kind_name(kind), "");
+		                  kind == GATE_NONE ? NO_KNOWN_KIND : gate_kind_name(kind),
+		                  kind == GATE_ADVERSARIAL
+		                      ? ": it has no contract, so what it found cannot be read"
+		                      : "");
 	else
 		record->tally[TALLY_SKIPPED]++;
 }
