@@ -141,8 +141,11 @@ static size_t
 receive_piece(struct child *child, enum channel channel)
 {
 	static char piece[PIECE_BYTES];
-	ssize_t len = read(child->pipes[channel], piece, sizeof piece);
+	ssize_t len;
 
+	while ((len = read(child->pipes[channel], piece, sizeof piece)) < 0)
+		if (errno != EINTR)
+			die("cannot read the output of %s: %s", child->argv[0], strerror(errno));
 	if (len > 0 && child->receive(child->context, channel, (struct span){piece, (size_t)len}))
 		return (size_t)len;
 	close_channel(child, channel);

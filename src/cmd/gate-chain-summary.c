@@ -51,8 +51,9 @@ check_heads_file(const char *file)
 	char start[sizeof prefix] = "";
 	struct stat status;
 
-	if (file == NULL || stat(file, &status) < 0 || !S_ISREG(status.st_mode) ||
-	    status.st_size == 0)
+	if (file == NULL ||
+	    (stat(file, &status) < 0 ? errno == ENOENT
+	                             : !S_ISREG(status.st_mode) || status.st_size == 0))
 		return;
 	int fd = open(file, O_RDONLY | O_CLOEXEC);
 

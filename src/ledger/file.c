@@ -70,12 +70,14 @@ same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool
-ledger_file_moved(const struct ledger_file *file)
+int
+ledger_file_moved(const struct ledger_file *file, struct fault *fault)
 {
 	struct stat named;
 
-	return stat(file->name, &named) < 0 || !same_file(&named, &file->status);
+	if (stat(file->name, &named) < 0)
+		return errno == ENOENT ? 1 : fault_errno(fault, file->name);
+	return !same_file(&named, &file->status);
 }
 
 bool

@@ -23,8 +23,8 @@ int ledger_file_lock(struct ledger_file *file, struct fault *fault);
 
 void ledger_file_unlock(struct ledger_file *file);
 
-/* Whether the name no longer leads to the file that is open. */
-bool ledger_file_moved(const struct ledger_file *file);
+/* Returns 1 if the name no longer leads to the file that is open, 0 if it does, or -1. */
+int ledger_file_moved(const struct ledger_file *file, struct fault *fault);
 
 /* Whether fd is open on this same file. */
 bool ledger_file_is(const struct ledger_file *file, int fd);

@@ -71,15 +71,14 @@ read_after(struct writer *writer, struct event *last, struct fault *fault)
 {
 	struct edge_reader edges = {.name = writer->after,
 	                            .fd = ledger_open_rotated(writer->after, fault)};
-	int status;
 
 	if (edges.fd < 0)
 		return -1;
-	if (ledger_file_moved(&writer->file))
-		status = MOVED;
-	else if (ledger_file_is(&writer->file, edges.fd))
+	int status = ledger_file_moved(&writer->file, fault);
+
+	if (status == 0 && ledger_file_is(&writer->file, edges.fd))
 		status = fault_set(about(fault, edges.name), "--after names the ledger itself");
-	else
+	if (status == 0)
 		status = read_rotated(&edges, last, fault);
 	if (status == 0 && !last->linked)
 		status = fault_set(about(fault, edges.name), "it holds no event to continue");
@@ -172,7 +171,7 @@ find_last(struct writer *writer, struct fault *fault)
 		status = check_successor(writer, fault);
 	}
 	if (status == 0 && ledger_file_sync_entry(file, fault) < 0)
-		status = ledger_file_moved(file) ? MOVED : -1;
+		status = ledger_file_moved(file, fault) == MOVED ? MOVED : -1;
 	if (status != 0)
 		return status;
 	writer->last = end.last;
@@ -204,8 +203,10 @@ writer_begin_turn(struct writer *writer, struct fault *fault)
 		if (ledger_file_lock(&writer->file, fault) < 0)
 			return -1;
 		writer->edges.fd = writer->file.fd;
-		int status = ledger_file_moved(&writer->file) ? MOVED : find_last(writer, fault);
+		int status = ledger_file_moved(&writer->file, fault);
 
+		if (status == 0)
+			status = find_last(writer, fault);
 		if (status != MOVED)
 			return status;
 		leave_moved_file(writer);

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -13,8 +14,12 @@ earlier_is_worth_keeping(const char *file, const char *overwritten)
 {
 	struct stat own, other;
 
-	if (strcmp(file, "-") == 0 || stat(file, &own) < 0 || !S_ISREG(own.st_mode) ||
-	    own.st_size == 0)
+	if (strcmp(file, "-") == 0)
+		return false;
+	/* One that cannot be looked at may hold something, and copying it will tell. */
+	if (stat(file, &own) < 0)
+		return errno != ENOENT && errno != ENOTDIR;
+	if (!S_ISREG(own.st_mode) || own.st_size == 0)
 		return false;
 	return overwritten == NULL || stat(overwritten, &other) < 0 || other.st_dev != own.st_dev ||
 	       other.st_ino != own.st_ino;

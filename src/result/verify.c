@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -192,7 +193,9 @@ take_heads(void)
 	struct buf *id = &result.audit.session_id;
 	struct fault fault;
 
-	load(id, "heads", "", &fault);
+	/* A check that did not end has left none, and has said why. */
+	if (load(id, "heads", "", &fault) < 0 && fault.os_error != ENOENT)
+		lacks("cannot read the ledger's heads in %s: %s", folder, fault.cause);
 	id->len = span_trim(buf_view(id)).len;
 	for (size_t i = 0; i < id->len; i++)
 		if (id->at[i] == '\n')

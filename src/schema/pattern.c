@@ -54,6 +54,8 @@ compile(const struct ecma_translation *translation, uint32_t options, struct fau
 	pcre2_code *code = pcre2_compile((PCRE2_SPTR)text.at, text.len, options, &error,
 	                                 &(PCRE2_SIZE){0}, context);
 	pcre2_compile_context_free(context);
+	if (code == NULL && error == PCRE2_ERROR_HEAP_FAILED)
+		die("out of memory");
 	if (code == NULL) {
 		PCRE2_UCHAR cause[200];
 

@@ -15,6 +15,29 @@
 
 enum { PEM_MAX_BYTES = 64 << 10, RSA_LEAST_BITS = 2048, RSA_MOST_BITS = 16384, RSA_BITS = 3072 };
 
+static void *
+reallocate(void *old, size_t size, const char *file, int line)
+{
+	(void)file, (void)line;
+	return xrealloc(old, size, 1);
+}
+
+static void *
+allocate(size_t size, const char *file, int line)
+{
+	return reallocate(NULL, size, file, line);
+}
+
+/*
+ * Short of memory, libcrypto may answer that a good signature is bad, or crash. It takes other
+ * allocators only before its first allocation.
+ */
+__attribute__((constructor)) static void
+end_when_out_of_memory(void)
+{
+	CRYPTO_set_mem_functions(allocate, reallocate, NULL);
+}
+
 const char *
 algorithm_name(enum algorithm algorithm)
 {

@@ -119,6 +119,8 @@ serve(const struct stream *stream, const struct deputy *own, const struct deputy
 		batch_answer(&batch, stream);
 	while (send_all(own->far, "", 1) && send_parcel(own->far, &batch, &batch.answers) &&
 	       receive_parcel(own->far, &batch, &batch.questions));
+	/* The next ends only after the threads, one of which may be waiting for this one. */
+	shutdown(own->far, SHUT_RDWR);
 	await(next);
 	_exit(EXIT_HOLDS);
 }
@@ -197,6 +199,9 @@ deputies_answer(struct deputies *deputies, struct batch *batch, uint64_t ticket)
 	              !receive_parcel(deputy->near, batch, &batch->answers);
 	if (deputy == NULL)
 		return;
+	/* It may still hold the sockets of those that it has not forked, and must let go. */
+	if (batch->lost)
+		shutdown(deputy->near, SHUT_RDWR);
 	pthread_mutex_lock(&deputies->lock);
 	deputy->busy = batch->lost;
 	deputies->vacancies++;
