@@ -122,6 +122,15 @@ stops() {
 	stops '-:1: the condition ran out of memory' "$hoard"
 }
 
+@test "the limit on memory is the same when a large process starts the command" {
+	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "a sanitizer needs more memory"
+	[ -r /proc/self/statm ] || skip "only the peak can be measured here"
+	large='import os, sys; held = b"x" * (1 << 30); os.execvp(sys.argv[1], sys.argv[1:])'
+	run -2 python3 -c "$large" gate-select \
+		'("x" * 1000000) as $x | [range(2000) | $x + "y"] | true' <<<"$RECORD"
+	[ "$output" = 'gate-select: -:1: the condition ran out of memory' ]
+}
+
 # Enough input for threads, each of which has its programs run by another process.
 many() {
 	awk 'BEGIN { for (i = 1; i <= 30000; i++) printf "{\"n\":%d,\"pad\":\"%030d\"}\n", i, 0 }' >in

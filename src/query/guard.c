@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -40,6 +41,7 @@ static struct {
 } current;
 
 static _Thread_local volatile sig_atomic_t inside;
+static long page_bytes; /* sysconf is not safe in a handler */
 
 static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction former_actions[COUNT_OF(crashes)];
@@ -98,20 +100,50 @@ on_crash(int number)
 	(void)raise(number);
 }
 
+/*
+ * Where there is no /proc. The peak outlasts exec, so growth up to a large parent's size is missed.
+ * POSIX does not list getrusage as safe in a handler, but it is a bare system call.
+ */
+static int64_t
+peak_bytes(void)
+{
+	struct rusage used = {0};
+
+	getrusage(RUSAGE_SELF, &used);
+	return (int64_t)used.ru_maxrss * MAXRSS_UNIT;
+}
+
+static int64_t
+resident_bytes(void)
+{
+	char sizes[64] = "";
+	int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+	int64_t pages = 0;
+
+	if (fd < 0)
+		return peak_bytes();
+	(void)!read(fd, sizes, sizeof sizes - 1);
+	close(fd);
+	for (const char *at = strchr(sizes, ' '); at != NULL && ascii_digit(*++at);)
+		pages = pages * 10 + (*at - '0');
+	return pages * page_bytes;
+}
+
 struct usage {
 	double seconds;
-	uint64_t peak_bytes;
+	int64_t bytes;
 };
 
 static struct usage
 usage_now(void)
 {
-	struct rusage used = {0};
+	struct timespec used = {0};
+	int error = errno;
+	int64_t bytes = resident_bytes();
 
-	getrusage(RUSAGE_SELF, &used);
-	return (struct usage){(double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-	                          (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6,
-	                      (uint64_t)used.ru_maxrss * MAXRSS_UNIT};
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+	errno = error;
+	return (struct usage){(double)used.tv_sec + (double)used.tv_nsec / 1e9, bytes};
 }
 
 /* Memory is watched too, since a system that overcommits kills a process and tells it nothing. */
@@ -131,8 +163,8 @@ on_tick(int number)
 		began = now;
 	} else if (now.seconds - began.seconds >= (double)current.seconds) {
 		stop(" ran past its time limit of ", current.seconds);
-	} else if (now.peak_bytes - began.peak_bytes >
-	           SPARE_BYTES + current.input_bytes * BYTES_PER_INPUT_BYTE) {
+	} else if (now.bytes - began.bytes >
+	           SPARE_BYTES + (int64_t)current.input_bytes * BYTES_PER_INPUT_BYTE) {
 		guard_no_memory(NULL);
 	}
 }
@@ -171,6 +203,7 @@ catch_signals(void)
 static void
 start(void)
 {
+	page_bytes = sysconf(_SC_PAGESIZE);
 	catch_signals();
 	start_timer();
 	/* A forked process has no timer of its parent's. */
