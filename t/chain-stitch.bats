@@ -78,6 +78,12 @@ runs() {
 	breaks segment-count --segments 1 --allow-empty /dev/null
 }
 
+@test "OpenSSL's configuration has no say in an empty piece" {
+	printf '%s\n' openssl_conf=a '[a]' providers=b '[b]' null=c '[c]' activate=1 >conf
+	OPENSSL_CONF=$PWD/conf gate-chain verify --segment /dev/null >s
+	run -0 gate-chain stitch --segments 1 --allow-empty s
+}
+
 @test "a broken piece gives one line, whose findings stitch passes on" {
 	ledger a 5 | sed '2s/paid/owed/; 4s/.$//' >l
 	run -1 gate-chain verify --segment l

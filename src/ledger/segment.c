@@ -1,6 +1,6 @@
 #include <inttypes.h>
-#include <openssl/rand.h>
 #include <stdlib.h>
+#include <sys/random.h>
 
 #include "base/memory.h"
 #include "base/output.h"
@@ -99,7 +99,7 @@ write_from(struct buf *out, const struct chains *chains, bool inside)
 static uint64_t
 identify(uint64_t content)
 {
-	if (content == 0 && RAND_bytes((unsigned char *)&content, sizeof content) != 1)
+	if (content == 0 && getentropy(&content, sizeof content) < 0)
 		die("no random bytes to name an empty piece with");
 	return content;
 }

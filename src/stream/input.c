@@ -94,6 +94,8 @@ read_gzip(struct input *input, char *to, size_t room, struct fault *fault)
 		int status = inflate(stream, Z_NO_FLUSH);
 		bool failed = status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR;
 
+		if (status == Z_MEM_ERROR)
+			die("out of memory");
 		/* What came before a fault is still given: zlib reports the fault again. */
 		if (failed && stream->next_out == (Bytef *)to)
 			return gzip_fault(input, fault, stream->msg ? stream->msg : zError(status));
