@@ -118,3 +118,9 @@ hash_of() {
 	run -0 gate-audit report "$id"
 	[[ $output == *'"agent_tool":"my-agent"'*'"exit_code":3,'*'"valid":true}}' ]]
 }
+
+@test "a session is synced, and so are its name and the folders made for it" {
+	need_strace
+	XDG_STATE_HOME=$PWD/new run -0 syncs gate-audit run -- true
+	[[ ${lines[*]} == ". ./new ./new/agent-gate/unfinished-"??????" rename ./new/agent-gate" ]]
+}

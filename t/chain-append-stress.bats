@@ -2,11 +2,6 @@
 load common
 load chain
 
-need_strace() {
-	need strace
-	strace -o /dev/null true || skip "strace cannot trace here"
-}
-
 @test "8 writers appending 100 records each make 800 lines and one chain" {
 	for writer in 1 2 3 4 5 6 7 8; do
 		for turn in 0 1 2 3 4 5 6 7 8 9; do

@@ -21,6 +21,18 @@ need() {
 	done
 }
 
+need_strace() {
+	need strace
+	strace -o /dev/null true || skip "strace cannot trace here"
+}
+
+# Run a command, and list its renames and what it syncs, relative to this folder.
+syncs() {
+	ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
+		strace -y -o trace -e trace='fsync,/^rename' "$@" >/dev/null 2>&1 || return
+	sed -n -e 's/^rename.*/rename/p' -e "s|^fsync([0-9]*<$(pwd -P)\([^>]*\)>.*|.\1|p" trace
+}
+
 # Copy standard input to standard output a byte at a time.
 dribble() {
 	dd bs=1 2>/dev/null

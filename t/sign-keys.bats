@@ -200,3 +200,10 @@ refuses() {
 	trust c
 	approval | sign c | gate-sign verify --keys keys
 }
+
+@test "keygen syncs each key and its name" {
+	need_strace
+	mkdir new
+	run -0 syncs gate-sign keygen new/k
+	[ "${lines[*]}" = "./new/k.key ./new ./new/k.pem ./new" ]
+}

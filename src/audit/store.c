@@ -8,6 +8,7 @@
 
 #include "audit/store.h"
 #include "base/output.h"
+#include "base/sync.h"
 
 static int
 add_folder(struct buf *path, struct fault *fault)
@@ -54,7 +55,7 @@ make_folders(char *path, struct fault *fault)
 {
 	for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
 		*slash = '\0';
-		if (mkdir(path, 0700) < 0 && errno != EEXIST)
+		if (mkdir(path, 0700) == 0 ? sync_folder(path) < 0 : errno != EEXIST)
 			return cannot_record(path, fault);
 	}
 	return 0;
@@ -89,13 +90,13 @@ draft_commit(struct draft *draft, const struct digest *id, struct fault *fault)
 
 	if (status == 0 && (fsync(draft->fd) < 0 || rename(draft->path.at, path.at) < 0))
 		status = cannot_record(draft->path.at, fault);
-	if (status == 0) {
-		buf_free(&draft->path);
-		draft->path = path;
-	} else {
+	if (status < 0) {
 		buf_free(&path);
+		return -1;
 	}
-	return status;
+	buf_free(&draft->path);
+	draft->path = path;
+	return sync_folder(path.at) < 0 ? cannot_record(path.at, fault) : 0;
 }
 
 void

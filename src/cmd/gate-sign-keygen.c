@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/sync.h"
 #include "cmd/gate-sign.h"
 #include "sign/keyring.h"
 
@@ -20,7 +21,8 @@ create(const char *file, const struct key *key, bool private, struct fault *faul
 		return fault_set(fault, "the file exists, and a key is never overwritten");
 	if (fd < 0)
 		return fault_errno(fault, file);
-	if ((private ? key_write_private : key_write_public)(key, fd) < 0 || fsync(fd) < 0)
+	if ((private ? key_write_private : key_write_public)(key, fd) < 0 || fsync(fd) < 0 ||
+	    sync_folder(file) < 0)
 		status = fault_errno(fault, file);
 	if (close(fd) < 0 && status == 0)
 		status = fault_errno(fault, file);

@@ -1,11 +1,11 @@
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/sync.h"
 #include "ledger/file.h"
 
 enum { WORTH_WRITEBACK = 64 << 10 };
@@ -108,28 +108,6 @@ ledger_file_write(struct ledger_file *file, struct span bytes, struct fault *fau
 		(void)sync_file_range(file->fd, start, file->size - start, SYNC_FILE_RANGE_WRITE);
 #endif
 	return 0;
-}
-
-/* Some file systems cannot sync a folder, or anything that is read-only, and have no need to. */
-static int
-sync_if_possible(int fd)
-{
-	return fsync(fd) == 0 || errno == EINVAL || errno == EROFS ? 0 : -1;
-}
-
-/* Sync the folder that holds path, behind any symbolic links. Returns 0, or -1 with errno. */
-static int
-sync_folder(const char *path)
-{
-	char *real = realpath(path, NULL);
-	int fd = real != NULL ? open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-	int status = fd < 0 ? -1 : sync_if_possible(fd), error = errno;
-
-	if (fd >= 0)
-		close(fd);
-	free(real);
-	errno = error;
-	return status;
 }
 
 static bool
