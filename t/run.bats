@@ -181,7 +181,7 @@ DENIED='{"action":"denied","policy":"no-net","message":"dialled out"}'
 		[[ $stderr == "agent-gate-run: "*"$1"* ]]
 		[ ! -s result.json ] && [ ! -e ran ]
 	}
-	refused '--policy-result or --events is needed' touch ran
+	refused '--policy-result, --events or --sensor is needed' touch ran
 	refused 'a command to run is needed' --events e --
 	refused 'given twice' --policy-result a --policy-result b touch ran
 	refused "not 'severe'" --events e --denied severe touch ran

@@ -56,7 +56,7 @@ check_usage(struct arguments operands)
 	if (result.node == NULL || result.tool == NULL)
 		usage_error("--node and --tool are needed");
 	if (policy == NULL && log_count() == 0)
-		usage_error("--policy-result or --events is needed");
+		usage_error("--policy-result, --events or --sensor is needed");
 	if (operands.count == 0)
 		usage_error("a command to run is needed");
 	if (log_count() == 0 &&
