@@ -83,7 +83,7 @@ check_end(jq_state *jq, jv end, struct fault *fault)
 	struct buf cause = {0};
 	jv error = jv_invalid_get_msg(end);
 	/* Oniguruma does not allocate through libjq, which would have called the guard. */
-	if (span_is(value_text(error), "Regex failure: fail to memory allocation"))
+	if (span_starts(value_text(error), "Regex failure: fail to "))
 		guard_no_memory(NULL);
 	if (value_text(error).len > 0)
 		text_excerpt(&cause, value_text(error), ERROR_BYTES);
