@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([agent-gate], [0.1.0])
+AC_INIT([agent-gate], [1.0.0])
 AC_CONFIG_SRCDIR([src/json/parse.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])

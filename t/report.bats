@@ -193,3 +193,12 @@ PYTHON
 	verdict_is PASS
 	grep -q 'holds, anchored' page.html
 }
+
+@test "a frozen assessment and frozen violations stay readable" {
+	report 0 "$TOP/t/frozen/assessment.jsonl" "$TOP/t/frozen/violations.jsonl"
+	[ "$output" = "" ]
+	[ "$(count 'example.review')" -ge 1 ]
+	[ "$(count 'Check19')" -ge 1 ]
+	[ "$(count 'that no policy decision has in its run')" -ge 1 ]
+	gate-validate "$TOP/t/frozen/violations.jsonl"
+}
