@@ -189,3 +189,15 @@ runs() {
 	mkdir keys && mv k.pem keys
 	python3 "$TOP/t/stitch-property.py" 1 150
 }
+
+@test "a search for an order that gives up is no PASS" {
+	# Two chains open in z, so no order holds, and a dozen others pass through z in any order.
+	for run in r{1..12}; do
+		runs "$run" z "$run" >l
+		segments l 1,2 3
+	done >s
+	runs z | gate-chain verify --segment >>s
+	runs z z | gate-chain verify --segment >>s
+	run -2 gate-chain stitch --segments 26 s
+	[[ $output == 'gate-chain: too many orders of the pieces to try; '* ]]
+}

@@ -30,6 +30,13 @@ bomb() {
 	capped 1 700 'larger than 256 MiB' agent-gate-decide bomb.gz
 }
 
+@test "an array of more than 256 MiB, though it is read in parts" {
+	long_array() {
+		echo '[' && yes "{\"a\":\"$(repeat a 4000)\"}," | head -n 68000 && echo '{}]'
+	}
+	capped 2 100 'a value is larger than 256 MiB' gate-hash -j1 < <(long_array)
+}
+
 @test "a file that is read whole, and inflates past 256 MiB" {
 	bomb '' ' ' >bomb.gz
 	capped 2 700 'bomb.gz: the file is larger than 256 MiB' gate-canon --yaml bomb.gz

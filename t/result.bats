@@ -120,7 +120,8 @@ END
 	has exit_code 5
 	passes
 	for text in '' '{"audit_session_id":"s","audit_valid":true' '{"audit_valid":true}' '[]' \
-		'{"audit_session_id":"s","audit_valid":true,"error":"lost"}'; do
+		'{"audit_session_id":"s","audit_valid":true,"error":"lost"}' \
+		'{"audit_session_id":"s","audit_valid":true,"error":{}}'; do
 		echo "$text" >audit
 		run -2 gathered
 		has audit_valid false

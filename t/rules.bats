@@ -108,6 +108,8 @@ attest() {
 	refused "$start- .a == 1\n" ':4: a rule must be a mapping, not a string'
 	refused "$start- id: b\n  require: true\n" ':5: "require" must be text*'
 	refused "$start- id: b\n  require: ' '\n" ':5: "require" must be text*'
+	refused "$start- require: .a\n  id: 7\n" ':5: "id" must be text*'
+	refused "$start  message: []\n" ':4: "message" must be text*'
 	refused "$start- require: .a\n  id: a\n" ':5: the id "a" is used already, at rules.yaml:2'
 	refused "$start  require: 'false'\n" ':4: *"require"*'
 	refused "$start---\n$start" ':5: *'

@@ -136,6 +136,16 @@ outside() {
 	lacks 'name gate-audit itself'
 }
 
+@test "output that cannot be shown or saved is missing evidence" {
+	[ -w /dev/full ] || skip "there is no /dev/full"
+	auditor
+	outside true 2>/dev/full || [ $? = 2 ]
+	lacks 'standard error: No space left'
+	run -2 outside --stdout absent/out touch ran
+	lacks 'absent/out: No such file'
+	[ ! -e ran ]
+}
+
 @test "a gigabyte of output is neither held in memory nor spooled" {
 	auditor
 	script flood 'dd if=/dev/zero bs=1048576 count=1024 2>/dev/null

@@ -70,6 +70,13 @@ stand_in() {
 	done
 }
 
+@test "a stage whose findings cannot be read back is missing evidence" {
+	[ -d /proc/self/fd ] || skip "there is no /proc"
+	stand_in gate-normalize '"$real" "$@" && rm "$(readlink /proc/$$/fd/1)"'
+	verify 2 --head "$HEAD" all
+	lacks 'gate-normalize left no whole policy result: No such file'
+}
+
 @test "a gate-result that is killed is tried again, for a result that fails" {
 	stand_in gate-result '[ "$1" != --end-verify ] || [ -z "$2" ] || kill -KILL $$; exec "$real" "$@"'
 	verify 2 --head "$HEAD" all

@@ -157,7 +157,7 @@ main(int argc, char **argv)
 	if (job.run != NULL && *job.run == '\0')
 		usage_error("--run needs an id, and this one is empty");
 	if (job.condition != NULL) {
-		job.query = query_compile(span_of(job.condition), &jq, &fault);
+		job.query = query_compile(job.condition, &jq, &fault);
 		if (job.query == NULL)
 			refuse_condition(&job, is_operand, &fault);
 		job.narrowed = reach_find(&job.fields, span_of(job.condition));

@@ -21,7 +21,7 @@ mapper_prepare(struct mapper *mapper, size_t source, struct fault *fault)
 	struct fault mistake = {0};
 
 	mapper->queries[source] =
-	    query_compile(span_of(own->map), &(struct query_options){.name = own->file}, &mistake);
+	    query_compile(own->map, &(struct query_options){.name = own->file}, &mistake);
 	if (mapper->queries[source] != NULL)
 		return 0;
 	*fault = mistake;

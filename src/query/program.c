@@ -185,26 +185,19 @@ add_without_crlf(struct buf *out, struct span text)
 			buf_char(out, text.at[i]);
 }
 
-static void
-refuse(struct fault *fault, const char *cause)
-{
-	fault->line = 0;
-	fault_set(fault, "%s", cause);
-}
-
 jq_state *
-program_compile(struct span program, const struct query_options *options, struct fault *fault)
+program_compile(const char *program, const struct query_options *options, struct fault *fault)
 {
 	struct buf text = {0};
 	jq_state *jq = NULL;
 
-	add_without_crlf(&text, without_bom(program));
-	if (strlen(buf_terminate(&text)) != text.len)
-		refuse(fault, "the program holds a NUL byte");
-	else if (span_trim(buf_view(&text)).len == 0)
-		refuse(fault, EMPTY);
-	else if (compiles_without_env(buf_view(&text), options, fault))
+	add_without_crlf(&text, without_bom(span_of(program)));
+	if (span_trim(buf_view(&text)).len == 0) {
+		fault->line = 0;
+		fault_set(fault, EMPTY);
+	} else if (compiles_without_env(buf_view(&text), options, fault)) {
 		jq = compile(buf_view(&text), options, fault);
+	}
 	buf_free(&text);
 	return jq;
 }

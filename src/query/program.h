@@ -7,7 +7,7 @@
 #include "query/query.h"
 
 /* As query_compile, inside a guard. */
-jq_state *program_compile(struct span program, const struct query_options *options,
+jq_state *program_compile(const char *program, const struct query_options *options,
                           struct fault *fault);
 
 #endif

@@ -18,7 +18,7 @@ struct query_output {
 };
 
 struct query *
-query_compile(struct span program, const struct query_options *options, struct fault *fault)
+query_compile(const char *program, const struct query_options *options, struct fault *fault)
 {
 	const struct guard guard = {options->name,
 	                            options->seconds > 0 ? options->seconds : QUERY_SECONDS};

@@ -22,7 +22,7 @@ struct query_options {
 };
 
 /* Returns NULL with the cause in *fault, and in fault->line the program's line or 0. */
-struct query *query_compile(struct span program, const struct query_options *options,
+struct query *query_compile(const char *program, const struct query_options *options,
                             struct fault *fault);
 
 void query_free(struct query *query);

@@ -87,7 +87,7 @@ compile(struct rule *rule, long seconds, struct fault *fault)
 	const struct query_options options = {
 	    .name = buf_terminate(&rule->name), .with_module = true, .seconds = seconds};
 
-	rule->query = query_compile(span_of(rule->program), &options, &why);
+	rule->query = query_compile(rule->program, &options, &why);
 	if (rule->query != NULL)
 		return 0;
 	*fault = (struct fault){.file = rule->file, .line = rule->program_line};
