@@ -40,6 +40,13 @@ fails() {
 	    any(.findings[]; .policy == $policy and .source.file == "all" and .source.line > 0)' <<<"$output"
 }
 
+# finds EDIT CHECK POLICY: the edit gives this check this finding, whatever else it breaks.
+finds() {
+	signed "$1"
+	with_keys 1
+	[[ ${lines[10#$2 - 1]} == *'"status":"FAIL"'*"\"gate.controls.$3\""* ]]
+}
+
 @test "whole evidence passes every check that files can decide" {
 	signed
 	with_keys 0
@@ -111,6 +118,11 @@ fails() {
 	[[ ${lines[12]} == *'"FAIL"'*gate.link.unlisted-bundle* ]]
 }
 
+@test "a decision is held to what it says of budgets, and a high-impact one needs its event" {
+	fails 'decisions[0]["result"]["reason_codes"] = ["BUDGET_EXCEEDED"]' 08 controls.over-budget
+	finds 'drop(of("ledger.event")[0])' 09 unsigned
+}
+
 @test "a budget of 0 has run out where the run shows that it is kept" {
 	local empty='requests[3]["context"]["budgets"] = {"tokens_remaining": 0};'
 	fails "$empty"'requests[0]["context"]["budgets"] = {"tokens_remaining": 9}' 08 controls.over-budget
@@ -123,6 +135,8 @@ fails() {
 	signed 'breaker["timestamp"] = LATE; of("tool.response")[-1]["time"] = "2026-03-01T11:00:05Z"'
 	with_keys 0
 	fails 'of("tool.response")[-1]["time"] = "2026-03-01T11:00:05.1Z"' 07 controls.after-breaker
+	finds 'decisions[3]["action"]["type"] = "memory.write"; decisions[3]["time"] = "2026-03-01T11:00:06Z"' \
+		07 after-breaker
 	signed 'del breaker["timestamp"]'
 	with_keys 0
 	are NO_EVIDENCE 07
@@ -142,6 +156,13 @@ fails() {
 	signed 'answer["items"] = [{}]; quality["outcome"] = "deny"'
 	with_keys 0
 	are MANUAL "02 06 10 11 17"
+}
+
+@test "a memory read joins only its own decisions and response" {
+	fails 'read["request_hash"] = HASH' 10 controls.undecided-read
+	finds 'answer["request_hash"] = HASH' 10 denied-read
+	finds 'read["tenant_id"] = "bank"' 10 cross-tenant
+	finds 'del answer["quality_decision_id"], quality["ledger_event_id"]' 17 no-quality-decision
 }
 
 @test "nothing passes on a broken ledger, or beside a record of no known kind" {

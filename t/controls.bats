@@ -65,6 +65,8 @@ refused() {
 @test "a malformed catalog is refused, with the line" {
 	words="must be required, conditional or not_required"
 	refused 's/controls/control/' '1: a catalog needs "controls", a list of 1 to 1000 controls'
+	refused '1s/$/ []/; 1q' '1: a catalog needs "controls", a list of 1 to 1000 controls'
+	refused d ' the file is empty'
 	refused '/title/d' '2: a control needs the key "title"'
 	refused 's/X1/1/' '2: "id" must be text, and not empty'
 	refused 's/conditional/maybe/' "5: minimum_tier.bounded $words"

@@ -23,6 +23,20 @@ sweep() {
 	[ -z "${INJECT_CALLS-}" ] || echo "# $output" >&3
 }
 
+# KIND COMMAND...: as each of the first allocations of that kind fails, it succeeds or says why.
+starved() {
+	local number told=0
+	for number in {1..12}; do
+		head -c 4096 /dev/zero >tally
+		run env LD_PRELOAD="$BATS_FILE_TMPDIR/preload.so" INJECT_TALLY=tally \
+			INJECT="$1 once $number" "${@:2}"
+		[ "$status" != 0 ] || continue
+		[[ $status == 2 && $output == *': out of memory' ]]
+		told=$number
+	done
+	[ "$told" -gt 0 ]
+}
+
 @test "any kind of call may fail in any command" {
 	sweep 1 .
 }
@@ -34,6 +48,20 @@ sweep() {
 
 @test "a file that cannot be looked at is still kept from a command that overwrites it" {
 	sweep 4 'cp honest' '^stat$'
+}
+
+@test "a want of memory is not taken for bad YAML or a bad pattern" {
+	echo '[&a 1, *a]' >in.yaml
+	starved libyaml gate-canon -j 1 --yaml in.yaml
+	starved libc.so gate-canon -j 1 --yaml in.yaml
+	echo '{"pattern":"a"}' >s.json
+	starved libpcre2 gate-validate -j 1 --schema s.json "$BATS_FILE_TMPDIR/word"
+}
+
+@test "a built-in mapping that libjq does not compile lets no record pass" {
+	echo 'int jq_compile_args(void) { return 0; }' | cc -shared -fPIC -o refusing.so -x c -
+	run -2 env LD_PRELOAD="$PWD/refusing.so" gate-normalize --collect "$BATS_FILE_TMPDIR/transcripts"
+	[[ $output == 'gate-normalize: sources/'*.yaml:[1-9]* && ${#lines[@]} == 1 ]]
 }
 
 @test "a deputy's socket may fail at any point" {

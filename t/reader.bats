@@ -35,6 +35,7 @@ records() {
 @test "a cut value is refused at its own line" {
 	refuses '{"a":1}\n{"a":{"b":1}\n{"a":3}\n' "2:13: expected ',' or '}': the value is cut short"
 	refuses '{"a":1}\n{"a":"b}\n{"a":3}\n' '2:9: a string is cut short'
+	refuses '{"a":"b}\r\n{"a":3}\r\n' '1:9: a string is cut short'
 	refuses '{"a":' '1:6: expected a JSON value, but the input is cut short'
 }
 
@@ -69,6 +70,11 @@ records() {
 @test "a value over 256 MiB is refused, though it never ends" {
 	run -2 sh -c '{ printf "\n[\""; tr "\0" a </dev/zero; } 2>/dev/null | gate-canon'
 	[ "$output" = "gate-canon: -:2:1: a value is larger than 256 MiB" ]
+}
+
+@test "a value is refused at one byte over 256 MiB" {
+	run -2 sh -c '{ printf \"; head -c 268435455 /dev/zero | tr "\0" a; echo \"; } | gate-canon >/dev/null'
+	[ "$output" = "gate-canon: -:1:1: a value is larger than 256 MiB" ]
 }
 
 @test "output is the same for any threads, layout and way in" {

@@ -45,9 +45,9 @@ load schema-strings
 
 @test "URIs, IRIs and templates" {
 	asks format uri 'https://u:p@[::1]:80/a%20b?q=/#f' urn:a:b file:///a 'a://[v1.x]' \
-		! /a //a 1a:b 'a:b c' a:%2 a://b:c a://b@c@d a:é 'a:#b#'
+		! /a //a 1a:b 'a:b c' a:%2 a:%g0 a:%0g a://b:c a://b@c@d a:é 'a:#b#'
 	asks format uri-reference '' ../a '#b' //a ./a:b ! :a '\\a' '#é'
-	asks format iri 'https://é.example/ü?\ue000#ö' ! /é 'a:\ue000' 'a:\uffff'
+	asks format iri 'https://é.example/ü?\ue000#ö' ! /é a:%g0é 'a:\ue000' 'a:\uffff'
 	asks format iri-reference /é ! 'é é'
 	asks format uri-template '' '/a/{b}{?c.d,e*,f:10}' ! '{' '}' '{}' '{a,}' '{a:0}' '{a..b}' 'a b'
 }

@@ -73,10 +73,13 @@ refused() {
 	refused 'backslash' '[[:alpha:]]' 'a\'
 	refused 'never closed' '(a' '[a'
 	refused 'closes nothing' 'a)'
-	refused 'count' 'a{,2}' 'a{2,1}'
+	refused 'count' 'a{,2}' 'a{2,1}' 'a{2' 'a{2,3b'
 	refused 'range' '[z-a]' '[\d-z]'
 	refused 'no group' '(a)\2' '\k<x>'
 	refused 'same name' '(?<x>a)(?<x>b)'
+	refused 'an identifier' '(?<a-b>c)' '(?<1a>c)' '(?<>a)' '(?<a'
+	refused "\\k needs a group's name" '(a)\k'
+	refused 'over 1000 capturing groups' "$(printf '(a)%.0s' {1..1001})"
 	refused 'deep' "$(printf '(%.0s' {1..300})"
 }
 

@@ -88,7 +88,7 @@ refused() {
 @test "a mapping that fails is a CRITICAL violation, never silence" {
 	for map in 'error("x")' halt '.mine + {}' 1 '{class: "NO", policy: "p", message: "m"}' \
 		'{severity: "NO", class: "GAP", policy: "p", message: "m"}' '{class: "GAP", policy: "p"}' \
-		'{class: "GAP", policy: "p", message: "m", id: []}'; do
+		'{class: "GAP", message: "m"}' '{class: "GAP", policy: "p", message: "m", '{id,part}': []}'; do
 		own 'map: |' "  $map"
 		[[ $(found <<<'{"mine":1}') == "1 CRITICAL gate.source.mapping-failed the mapping of own"* ]]
 	done
@@ -122,6 +122,22 @@ refused() {
 	run -2 found <<<'{"batch":["{\"severity\":[]}"]}'
 	own 'envelopes: [{when: {.mine: 1}, records: .}]'
 	[[ $(found <<<'{"mine":1}') == "1 CRITICAL gate.source.bad-envelope "* ]]
+}
+
+@test "a severity that is no string is malformed, in a source's record and in any envelope" {
+	own 'runtime: {type: object}' 'envelopes: [{when: {.box: {exists: true}}, records: .box}]'
+	for record in '{"mine":1,"severity":[]}' '{"box":[{"action":"allowed"},{"severity":[]}]}'; do
+		run -2 gate-normalize --source own.yaml <<<"$record"
+		[[ $output == 'gate-normalize: -:1:'*' severity is an array, and must be a string' ]]
+	done
+}
+
+@test "a record may be 16 envelopes at once, and no more" {
+	own 'envelopes:' "$(seq -f '- {when: {.mine: 1}, records: .box%g}' 16)"
+	[ "$(found <<<'{"mine":1,"box16":{"action":"denied"}}')" = "1 UNKNOWN unknown policy violation" ]
+	echo '- {when: {.mine: 1}, records: .box17}' >>own.yaml
+	[ "$(found <<<'{"mine":1}')" = \
+		"1 CRITICAL gate.source.bad-envelope a record is more than 16 envelopes at once" ]
 }
 
 @test "a stream that is not closed is cut, in each file and under each key" {
@@ -163,6 +179,43 @@ refused() {
 	refused '4:'
 	: >own.yaml
 	refused ' the file is empty'
+}
+
+@test "each key of a source is checked" {
+	local line message mapping='a test of a record is a mapping'
+	while IFS='|' read -r line message; do
+		own "$line"
+		refused "3: $message"
+	done <<-END
+		summary: 1|"summary" must be text
+		runtime: 1|$mapping
+		attributes: json|"attributes" can only be otlp
+		map: 1|"map" must be text
+		envelopes: []|"envelopes" must be a list, and not empty
+		envelopes: [{records: .a}]|an envelope needs the key "when"
+		envelopes: [{when: 1, records: .a}]|$mapping
+		envelopes: [{when: {.a: 1}, records: a}]|'a' is no path
+		envelopes: [{when: {.a: 1}, records: .a, as: 1}]|"as" must be text
+		event: {id: [.a]}|an event needs the key "label"
+		event: {label: 1, id: [.a]}|"label" must be text
+		event: {label: call, id: .a}|"id" must be a list
+		stream: {closes: {.a: 1}, policy: p, key: a}|'a' is no path
+		stream: {closes: {.a: 1}, policy: p, begins: 1}|$mapping
+		stream: {closes: {.a: 1}, policy: p, opens: 1}|$mapping
+		stream: {closes: {.a: 1}, policy: p, aside: 1}|$mapping
+		stream: {closes: 1, policy: p}|$mapping
+		stream: {closes: {.a: 1}, policy: 1}|"policy" must be text
+		runtime: {}|a test is empty
+		runtime: []|a list of tests is empty
+		runtime: {.a: {starts: [b, 1]}}|expected text, not a number
+		runtime: {.a: {exists: yes}}|expected true or false
+	END
+	own 'runtime:' "  ? $(printf '.a%.0s' {1..513})" '  : 1'
+	refused '5: the path is too long'
+	printf '%s\n' 'name: 1' 'recognise: {.a: 1}' >own.yaml
+	refused '1: "name" must be text'
+	echo 'name: own' >own.yaml
+	refused '1: a source needs "recognise" or "envelopes"'
 }
 
 @test "--list-sources shows the user's first, and one of ours can be replaced" {

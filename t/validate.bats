@@ -21,14 +21,14 @@ refused() {
 	[[ $output == "gate-validate: "*"$2"* ]]
 }
 
-# Definitions d0 to d60, each with two ways to the next under this keyword, and then the last.
+# Definitions d0 to d$LEVELS, each with two ways to the next under this keyword, and then the last.
 doubling() {
-	local i
+	local i levels=${LEVELS-60}
 	printf '{%s"$ref":"#/$defs/d0","$defs":{' "${3-}"
-	for ((i = 1; i <= 60; i++)); do
+	for ((i = 1; i <= levels; i++)); do
 		printf '"d%d":{"%s":[{"$ref":"#/$defs/d%d"},{"$ref":"#/$defs/d%d"}]},' $((i - 1)) "$1" $i $i
 	done
-	printf '"d60":%s}}' "$2"
+	printf '"d%d":%s}}' "$levels" "$2"
 }
 
 @test "numbers are exact" {
@@ -81,6 +81,25 @@ doubling() {
 	refused '{"$ref":"#/x","x":{"allOf":3}}' 'malformed schema'
 	refused '{"anyOf":[true,{"$ref":"#"}]}' 'refers to itself without end'
 	refused '{"$dynamicAnchor":"a","not":{"$dynamicRef":"#a"}}' 'without end'
+	refused '{"$defs":{"a":{"$id":"urn:x:y"},"b":{"$id":"urn:x:y","not":{}}}}' 'two schemas have the URI urn:x:y'
+	refused '{"$defs":{"a":{"$anchor":"x"},"b":{"$anchor":"x"}}}' 'this anchor is defined twice'
+}
+
+@test "what a dialect demands is checked, or the schema is refused" {
+	local schema="{\"\$schema\":\"file://$PWD/dialect.json\",\"format\":\"postcode\"}"
+	echo '{"$vocabulary":{"urn:x:y":false}}' >dialect.json
+	valid "$schema" 1
+	echo '{"$vocabulary":{"urn:x:y":true}}' >dialect.json
+	refused "$schema" 'this vocabulary is required, and unknown'
+	echo '{"$vocabulary":{"https://json-schema.org/draft/2020-12/vocab/format-assertion":true}}' >dialect.json
+	refused "$schema" 'this format is unknown, and the dialect demands that it be checked'
+}
+
+@test "a member does not stand for another whose name has the same hash" {
+	# Under name_hash, these collide: with another length, first word and tail.
+	for pair in approved:approved6WCHsHMG approved:GMdJWryT xxeyijs:jcijdqm; do
+		invalid "{\"required\":[\"${pair%:*}\"]}" "{\"${pair#*:}\":1}" 'lacks the required member'
+	done
 }
 
 @test "references reach files beside the schema, mapped folders and the metaschema" {
@@ -101,6 +120,10 @@ doubling() {
 	refused "$(doubling allOf '{"type":"number"}' '"$dynamicAnchor":"a",')" 'too many steps'
 	valid '{"items":{"$ref":"#"}}' "$(printf '[%.0s' {1..512})$(printf ']%.0s' {1..512})"
 	valid '{"uniqueItems":true}' "[$(seq -s , 100000)]"
+}
+
+@test "a value that fails is a finding, though the steps run out before the reason is found" {
+	invalid "$(LEVELS=20 doubling anyOf '{"type":"string"}' '"$dynamicAnchor":"a",')" 1 'does not meet the schema'
 }
 
 @test "records meet their own contracts, and an unknown one is a violation" {

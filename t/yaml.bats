@@ -73,6 +73,7 @@ repeat() {
 	reads '&n 1: a\nb: *n\nc: {*n : d}\n' '{"1":"a","b":1,"c":{"1":"d"}}'
 	refuses 'a: 1\n[b]: 2\n' 2:1 'a key must be a scalar'
 	refuses 'a: &m {}\n*m : 2\n' 2:1 'a key must be a scalar'
+	refuses 'a: 1\n*m : 2\n' 2:1 'no anchor'
 }
 
 @test "the merge key is refused, since readers disagree on it" {
@@ -122,4 +123,8 @@ repeat() {
 	refuses 'a:\n\tb: 1\n' 2:1 'bad YAML: a tab'
 	refuses 'a: 1\nb: \x80\n' 2:4 'UTF-8'
 	refuses 'a: 1 # note\xe2\x80\xa8b: 2\n' 1:12 'U+2028'
+	refuses 'a: 1 # note\xe2\x80\xa9b: 2\n' 1:12 'U+2029'
+	refuses 'a: 1 # note\xc2\x85b: 2\n' 1:12 'U+0085'
+	refuses '--- "a' 1:7 'bad YAML'
+	refuses '--- ]' 1:5 'bad YAML'
 }
