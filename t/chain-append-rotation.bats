@@ -167,3 +167,30 @@ one_chain() {
 	writer_ends 0
 	one_chain 2 l
 }
+
+@test "--after refuses a gzipped file that is cut short" {
+	ledger a 2000 | gzip >whole.gz
+	head -c $(($(wc -c <whole.gz) - 100)) whole.gz >old.gz
+	run -2 add --after old.gz l
+	[[ ${lines[0]} == "gate-chain: old.gz:"*"cut short"* ]]
+	[ ! -s l ]
+}
+
+@test "a file whose first event is edited continues nothing" {
+	ledger a 3 >whole
+	pick whole 1 >old
+	pick whole 2 3 | sed 1s/paid/owed/ >l
+	run -2 add --after old l
+	[[ ${lines[0]} == *"l: its first line is no sound event"* ]]
+	rm l
+	start_writer
+	mv l old && add --after old l && add l
+	sed '1s/{/{"n":1,/' l >edited && mv edited l
+	writer_ends 2 'l: its first line is no sound event'
+}
+
+@test "a waiting writer stops where the ledger has become a folder" {
+	start_writer
+	mv l old && mkdir l
+	writer_ends 2 'l: a ledger must be a regular file'
+}

@@ -219,3 +219,15 @@ refused() {
 	echo {} | gate-chain append --key k.key --key-id k l
 	holds --keys . l
 }
+
+@test "a ledger whose last number is negative is refused" {
+	echo '{"hash_chain":{"prev_event_hash":"GENESIS"},"sequence_number":-2}' |
+		gate-hash --into .hash_chain.event_hash >l
+	refused 'between 1 and 2^53' l
+}
+
+@test "the search for a ledger's last line ends after 256 MiB" {
+	dd if=/dev/null of=l bs=1048576 seek=257 2>/dev/null
+	run -2 gate-chain append l <<<'{}'
+	[[ ${lines[0]} == *"l: its last line is no sound event (a value is larger than 256 MiB)"* ]]
+}

@@ -93,3 +93,9 @@ sha() {
 	holds --head "$(<"$TOP/t/frozen/ledger.head")" "$TOP/t/frozen/ledger.jsonl"
 	gate-chain seal --reseal "$TOP/t/frozen/ledger.jsonl" | cmp - "$TOP/t/frozen/ledger.jsonl"
 }
+
+@test "a record that its seal would take past 256 MiB is refused" {
+	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "a sanitizer needs more memory"
+	run -2 gate-chain seal < <(echo {} | padded)
+	[ "$output" = 'gate-chain: -:1: sealed, the record would be too large to read again' ]
+}

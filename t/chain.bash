@@ -43,3 +43,12 @@ finds() {
 holds() {
 	gate-chain verify "$@" >findings && [ ! -s findings ]
 }
+
+# padded: the object on standard input, with spaces that bring it just under the limit on a value.
+padded() {
+	local record
+	read -r record
+	printf %s "${record%\}}"
+	head -c $(((256 << 20) - ${#record} - 100)) /dev/zero | tr '\0' ' '
+	echo '}'
+}

@@ -47,6 +47,7 @@ prove() {
 	check_proof <(printf '\xef\xbb\xbf' && sed 's/$/\r/' proof) event
 	refuses 2 "note:1: expected a proof's first line" check_proof note event
 	refuses 2 ":2: expected 'index'" check_proof <(sed 's/^index /&0/' proof) event
+	refuses 2 ":2: expected 'index'" check_proof <(sed 's/^index //' proof) event
 	refuses 2 ':6: expected a hash' check_proof <(sed 6d proof) event
 	refuses 2 "expected a checkpoint's origin" check_proof <(sed 5q proof) event
 	refuses 2 'over 64 hashes' check_proof <(head -n 2 proof && yes "$(pick proof 3)" | head -n 65) event

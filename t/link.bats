@@ -334,3 +334,50 @@ finds() {
 	run -1 gate-chain link -j 1 in
 	[ "$(gate-chain link -j 8 in 2>&1)" = "$output" ]
 }
+
+@test "a value that is no record is refused" {
+	evidence allow
+	echo 7 >>in
+	run -2 gate-chain link in
+	[ "$output" = 'gate-chain: in:6: a record must be a JSON object, not a number' ]
+}
+
+@test "one change breaks each of these rules" {
+	while IFS='|' read -r call line change finding; do
+		evidence "$call"
+		edit "$line" "$change"
+		finds "$finding"
+	done <<-'END'
+		allow|5|.steps = {}|5 malformed the replay trace's steps is not an array
+		halt|5|.steps[0].step_type = "tool_deny"|5 mismatch trace step 1 differs from the policy decision at in:2 on step_type
+		allow|4|.governed_action.action_type = "agent.lifecycle"|5 mismatch trace step 1 differs from the ledger event at in:4 on the type of action
+		memory|2|del(.references.policy_decision_id)|2 missing-decision the ledger event has no policy_decision_id
+	END
+}
+
+@test "a step of no tool call agrees with the decision that it names" {
+	evidence allow
+	edit 5 '.steps += [.steps[0] | {step_index: 2, step_type: "retrieve_context", policy_decision_id}]'
+	holds
+	edit 5 '.steps[1].tool_name = "other"'
+	finds "5 mismatch trace step 2 differs from the policy decision at in:2 on tool_name"
+}
+
+@test "the event of an approval names it, or is named by it" {
+	evidence approved
+	edit 4 'del(.references.hitl_approval_id)'
+	holds
+	jq -c 'select(.governed_action.action_type == "hitl.decision") | .ledger_event_id = "stray"' in >added
+	cat added >>in
+	finds "8 missing-approval the ledger event is of a hitl.decision, but no approval names it"
+}
+
+@test "more lines, records or values than can be numbered are refused" {
+	program=${AGENT_GATE_BIN:-$TOP/bin}/../t/link-limits
+	[ -x "$program" ] || skip "t/link-limits is built only by make check"
+	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "a sanitizer needs more memory"
+	for limit in lines records values; do
+		run -2 sh -c 'ulimit -v 100000 && exec "$@"' sh "$program" $limit
+		[[ $output == *': too many records to link in one process' ]]
+	done
+}

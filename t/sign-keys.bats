@@ -207,3 +207,15 @@ refuses() {
 	run -0 syncs gate-sign keygen new/k
 	[ "${lines[*]}" = "./new/k.key ./new ./new/k.pem ./new" ]
 }
+
+@test "two files of one key id are refused" {
+	[ ! -e keys/a.PEM ] || skip "file names ignore letter case here"
+	cp b.pem keys/a.PEM
+	run -2 gate-sign verify --keys keys </dev/null
+	[ "$output" = 'gate-sign: keys/a.pem: another file in the folder has the same key id' ]
+}
+
+@test "--key-id without --key seals nothing" {
+	run -2 gate-chain seal --key-id a <<<{}
+	[[ $output == 'gate-chain: --key-id needs --key'* ]]
+}

@@ -212,3 +212,28 @@ gate-chain: not proven: a cut tail shows only against --head or --checkpoint' ]
 	run -1 agent-gate-verify --keys "$samples/keys" edited
 	[[ $output == *'did not sign this approval'* ]]
 }
+
+@test "a record with nothing to sign, or no place for a signature, is refused" {
+	while IFS='|' read -r kind edit cause; do
+		$kind | sed "$edit" >in
+		run -2 sign a in
+		[[ $output == "gate-sign: in:1: $cause"* ]]
+	done <<-'END'
+		approval|s/"action":"deny",//|the approval has no .decision.action
+		approval|s/"evidence":{.*/"evidence":[1]}/|the signature belongs in .evidence, which is an array
+		message|s/"nonce":"[^"]*"/"nonce":7/|the agent message has no string at .protocol.nonce
+		message|s/"nonce":"/&\\ud800/|an unpaired surrogate escape
+	END
+}
+
+@test "a record that its signature would take past 256 MiB is refused" {
+	[ -z "${AGENT_GATE_SANITIZER-}" ] || skip "a sanitizer needs more memory"
+	run -2 sign a < <(approval | padded)
+	[ "$output" = 'gate-sign: -:1: signed, the record would be too large to read again' ]
+}
+
+@test "verify refuses a value that is no record" {
+	{ approval | sign a && echo 7; } >in
+	run -2 gate-sign verify --keys keys in
+	[ "$output" = 'gate-sign: in:2: a record must be a JSON object, not a number' ]
+}

@@ -256,11 +256,8 @@ int
 seal_object(struct buf *out, const struct json *object, struct chain_tip *tip, struct fault *fault)
 {
 	struct buf draft = {0};
-
-	if (json_type(object) != JSON_OBJECT)
-		return fault_set(fault, "only an object can be sealed, not %s",
-		                 json_type_name(object));
 	int status = draft_event(&draft, object, false, fault);
+
 	if (status == 0)
 		complete_event(out, buf_view(&draft), tip, NULL);
 	buf_free(&draft);

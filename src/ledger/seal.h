@@ -16,7 +16,7 @@ struct chain_tip {
 };
 
 /*
- * Add object to out as the event after *tip, with a newline, and move *tip on to it.
+ * Add a JSON object to out as the event after *tip, with a newline, and move *tip on to it.
  * Returns 0, or -1 with a cause in *fault and nothing changed.
  */
 int seal_object(struct buf *out, const struct json *object, struct chain_tip *tip,
