@@ -77,6 +77,15 @@ returning() {
 	[ -e out/ran ]
 }
 
+@test "a session's folder cannot be made, or its file synced or named" {
+	need_strace
+	export XDG_STATE_HOME=$PWD/out
+	for call in '^mkdir' '^fsync$' '^rename'; do
+		run -2 failing "$call" 'out/agent-gate("|/unfinished-)' 1 gate-audit run true
+		[[ $output == "gate-audit: cannot record the session: $EIO "* ]]
+	done
+}
+
 @test "a user with no home has nowhere to keep sessions" {
 	need_preloading
 	unset HOME XDG_STATE_HOME
@@ -108,6 +117,9 @@ returning() {
 			[ -z "$(ls out)" ]
 		done
 	done
+	run -2 failing '^fsync$' '/out>' 1 gate-sign keygen out/k
+	[ "$output" = "gate-sign: out/k.key: $EIO" ]
+	[ -z "$(ls out)" ]
 }
 
 @test "libcrypto cannot make a key, or sign" {

@@ -39,7 +39,7 @@ mistakes() {
 	done
 }
 
-@test "gate-canon, gate-hash and gate-validate" {
+@test "gate-canon and gate-hash" {
 	mistakes gate-canon <<<'--check --yaml :: --check reads JSON: YAML has no canonical form of its own'
 	mistakes gate-hash <<-'END'
 		--files --of .a :: --files hashes raw bytes, and goes with no option about values
@@ -49,6 +49,9 @@ mistakes() {
 		--files --dialect python :: --files hashes raw bytes, and goes with no option about values
 		--into . :: --into needs a name to set, such as .hashes.payload_hash
 	END
+}
+
+@test "gate-validate" {
 	mistakes gate-validate <<-'END'
 		--schema s --ref a :: --ref takes URI=PATH, not 'a'
 		--schema s --ref =b :: --ref takes URI=PATH, not '=b'
@@ -58,6 +61,10 @@ mistakes() {
 }
 
 @test "gate-chain" {
+	mistakes 'gate-chain append' <<-'END'
+		 :: name one ledger file; the records come on standard input
+		a b :: name one ledger file; the records come on standard input
+	END
 	mistakes 'gate-chain checkpoint' <<-'END'
 		--key k :: --key and --origin are needed
 		--origin o :: --key and --origin are needed
@@ -74,6 +81,19 @@ mistakes() {
 	END
 }
 
+@test "a checkpoint comes with its key" {
+	mistakes 'gate-chain verify' <<<'--checkpoint c :: --checkpoint needs --checkpoint-key, since anyone can write a checkpoint'
+	mistakes gate-report <<<'--checkpoint c :: --checkpoint needs --checkpoint-key, since anyone can write a checkpoint'
+}
+
+@test "--save-heads overwrites nothing but heads" {
+	echo '{}' >ledger
+	ends_with_2 <<-'END'
+		gate-chain verify --save-heads ledger :: ledger: it holds something other than heads, which --save-heads would overwrite
+		gate-chain stitch --segments 1 --save-heads ledger :: ledger: it holds something other than heads, which --save-heads would overwrite
+	END
+}
+
 @test "gate-sign" {
 	mistakes 'gate-sign keygen' <<-'END'
 		 :: give one NAME, for NAME.key and NAME.pem
@@ -85,13 +105,16 @@ mistakes() {
 	mistakes 'gate-sign verify' <<<' :: give --keys, the folder of public keys that you trust'
 }
 
-@test "gate-audit, gate-result and agent-gate-run" {
+@test "gate-audit" {
 	mistakes 'gate-audit run' <<<' :: a command to run is needed'
 	mistakes 'gate-audit gather' <<<'-- :: a command to run is needed'
 	mistakes 'gate-audit report' <<-'END'
 		 :: one session id is needed
 		a b :: one session id is needed
 	END
+}
+
+@test "gate-result" {
 	mistakes gate-result <<-'END'
 		--node n --audit-valid true :: --node and --tool are needed
 		--tool t --audit-valid true :: --node and --tool are needed
@@ -99,6 +122,15 @@ mistakes() {
 		--node n --tool t --audit-valid true --exit-code 0x :: --exit-code takes a whole number, not '0x'
 		--node n --tool t --audit-valid true --exit-code 99999999999999999999 :: --exit-code takes a whole number, not '99999999999999999999'
 	END
+	run -2 gate-result --end-verify . 0
+	[ "$output" = "agent-gate: --end-verify is for agent-gate-verify's own use" ]
+}
+
+@test "gate-result leaves no copy unread" {
+	mistakes gate-result <<<'--node n --tool t --audit a --earlier p c :: --earlier names p, which is not a FILE'
+}
+
+@test "agent-gate-run" {
 	mistakes agent-gate-run <<-'END'
 		--node n --events e true :: --node and --tool are needed
 		--tool t --events e true :: --node and --tool are needed
@@ -106,18 +138,25 @@ mistakes() {
 		--node n --tool t --events e --audit-bin '' true :: the name of a file or auditor is empty
 		--node n --tool t --policy-result '' true :: the name of a file or auditor is empty
 	END
-	run -2 gate-result --end-verify . 0
-	[ "$output" = "agent-gate: --end-verify is for agent-gate-verify's own use" ]
 }
 
 @test "gate-controls" {
-	mistakes 'gate-controls assess' <<-'END'
-		--tier sandbox --keys k --hashes-only :: --keys checks signatures and --hashes-only does not: give one of them
-	END
+	mistakes 'gate-controls assess' <<<'--tier sandbox --keys k --hashes-only :: --keys checks signatures and --hashes-only does not: give one of them'
+}
+
+@test "--denied takes a severity" {
+	for command in 'gate-controls assess --tier sandbox' gate-normalize gate-report agent-gate-verify; do
+		# shellcheck disable=SC2086 # several words
+		run -2 $command --denied odd </dev/null
+		[[ $output == *": --denied takes "*", not 'odd'; see "* ]]
+	done
 }
 
 @test "a file that an option names is not there" {
+	gate-sign keygen k
 	ends_with_2 <<-'END'
+		gate-chain verify --allow-empty --save-heads absent/heads :: absent/heads: No such file or directory
+		gate-sign check --keys . --subject k.pem absent :: absent: No such file or directory
 		gate-chain check-proof --checkpoint-key absent proof :: absent: No such file or directory
 		gate-sign keygen absent/k :: absent/k.key: No such file or directory
 		gate-report --schema absent :: absent: No such file or directory
