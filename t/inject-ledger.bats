@@ -62,6 +62,43 @@ NO_REASON='libcrypto gives no reason'
 	each_fails pread64 '' --after old
 }
 
+@test "a failed read is never taken for a ledger that was cut" {
+	echo {} >in
+	ledger a 2 >l
+	each_fails pread64 ''
+}
+
+# Give two records. Between them, old becomes a copy of l, and l grows further and is removed.
+outrun() {
+	echo {}
+	for _ in {1..1000}; do
+		[ "$(wc -l <l)" -lt 2 ] || break
+		sleep 0.01
+	done
+	cp l old
+	echo {} | gate-chain append l
+	rm l
+	echo {}
+}
+
+@test "a writer that cannot read the end of a ledger that has gone does not fork its chain" {
+	need_replacing
+	ledger a 1 >l
+	run -2 replacing '#define _GNU_SOURCE
+		#include <errno.h>
+		#include <sys/stat.h>
+		#include <sys/uio.h>
+		ssize_t pread(int fd, void *to, size_t len, off_t at) {
+			struct stat file;
+			if (fstat(fd, &file) == 0 && file.st_nlink > 0)
+				return preadv(fd, &(struct iovec){to, len}, 1, at);
+			errno = EIO;
+			return -1;
+		}' gate-chain append --after old l < <(outrun)
+	[ "${lines[0]}" = 'gate-chain: l: Input/output error' ]
+	[ ! -s l ]
+}
+
 @test "nothing is appended without each lock" {
 	need_strace
 	ledger a 2 >old

@@ -34,16 +34,14 @@ is_beyond(const struct event *event, const struct event *before, int64_t gap)
 	       event->sequence - gap > (before->numbered ? before->sequence : 0);
 }
 
-/* Whether the latest event that this writer saw is still where it was. */
-static bool
-is_undisturbed(struct writer *writer)
+/* The end of the file's first size bytes, with no event where it is unsound. -1 if a read fails. */
+static int
+read_any_end(struct writer *writer, off_t size, struct ledger_end *end, struct fault *fault)
 {
-	struct ledger_end then;
-	struct fault ignored;
-
-	return writer->last_end > 0 && writer->last_end <= writer->file.size &&
-	       edge_read_end(&writer->edges, writer->last_end, &then, &ignored) == 0 &&
-	       then.last.linked && digest_equal(&then.last.hash, &writer->last.hash);
+	if (edge_read_end(&writer->edges, size, end, fault) == 0)
+		return 0;
+	*end = (struct ledger_end){0};
+	return fault->os_error != 0 ? -1 : 0;
 }
 
 static int
@@ -139,6 +137,20 @@ check_successor(struct writer *writer, struct fault *fault)
 	                 "it was cut, or replaced by a file that does not continue its chain");
 }
 
+/* The latest event that this writer saw is still where it was, or else the file succeeds it. */
+static int
+check_seen(struct writer *writer, struct fault *fault)
+{
+	struct ledger_end then = {0};
+
+	if (writer->last_end <= writer->file.size &&
+	    read_any_end(writer, writer->last_end, &then, fault) < 0)
+		return -1;
+	if (then.last.linked && digest_equal(&then.last.hash, &writer->last.hash))
+		return 0;
+	return check_successor(writer, fault);
+}
+
 static int
 mend(struct ledger_file *file, const struct ledger_end *end, struct fault *fault)
 {
@@ -167,8 +179,8 @@ find_last(struct writer *writer, struct fault *fault)
 		status = start_empty(writer, &end.last, fault);
 	} else if (!writer->begun && writer->after != NULL) {
 		status = check_start(writer, fault);
-	} else if (writer->last.linked && !is_undisturbed(writer)) {
-		status = check_successor(writer, fault);
+	} else if (writer->last.linked) {
+		status = check_seen(writer, fault);
 	}
 	if (status == 0 && ledger_file_sync_entry(file, fault) < 0)
 		status = ledger_file_moved(file, fault) == MOVED ? MOVED : -1;
@@ -181,19 +193,20 @@ find_last(struct writer *writer, struct fault *fault)
 }
 
 /* No writer adds to a file that has lost the name, so its end is what the next must continue. */
-static void
-leave_moved_file(struct writer *writer)
+static int
+leave_moved_file(struct writer *writer, struct fault *fault)
 {
 	struct ledger_end end;
-	struct fault ignored;
 
-	if (edge_read_end(&writer->edges, writer->file.size, &end, &ignored) == 0 &&
-	    end.last.linked && (!writer->last.linked || is_beyond(&end.last, &writer->last, 0))) {
+	if (read_any_end(writer, writer->file.size, &end, fault) < 0)
+		return -1;
+	if (end.last.linked && (!writer->last.linked || is_beyond(&end.last, &writer->last, 0))) {
 		writer->last = end.last;
 		writer->last_end = end.last_end;
 		writer->begun = true;
 	}
 	ledger_file_close(&writer->file);
+	return 0;
 }
 
 int
@@ -209,7 +222,8 @@ writer_begin_turn(struct writer *writer, struct fault *fault)
 			status = find_last(writer, fault);
 		if (status != MOVED)
 			return status;
-		leave_moved_file(writer);
+		if (leave_moved_file(writer, fault) < 0)
+			return -1;
 	}
 }
 
