@@ -92,6 +92,22 @@ meets() {
 	refused_as_by_gate found
 }
 
+@test "no contract takes a record that is no object" {
+	for schema in "$SAMPLES"/*.jsonl adversarial_outcome; do
+		run -1 meets "$(basename "$schema" .jsonl)" <<<7
+		[[ $output == *object* ]]
+	done
+}
+
+@test "an adversarial outcome needs what all of GATE's events have" {
+	record='{"schema_version":"v1","event_type":"gate.assurance.adversarial_outcome","time":"2026-03-01T10:00:00Z"}'
+	meets adversarial_outcome <<<"$record"
+	jq -c 'delpaths(keys[] | [[.]]), .tenant_id = 7,
+		setpath([keys[], "environment", "ledger_event_id"][] | [.]; "x")' <<<"$record" >mutants
+	run -1 --separate-stderr meets adversarial_outcome mutants
+	diff <(seq -f mutants:%g 9) <(places <<<"$output")
+}
+
 @test "with GATE's schema named, gate-validate refuses the same mutants" {
 	need_shared
 	link_mutants

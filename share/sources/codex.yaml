@@ -67,7 +67,7 @@ map: |
 # A run with a declined command still ends in turn.completed.
 stream:
   begins: {.type: thread.started}
-  opens: {.type: [thread.started, turn.started, item.started]}
+  opens: {.type: [turn.started, item.started]}
   closes: {.type: [turn.completed, turn.failed]}
   # Any program might write this line. If the error is fatal, turn.failed follows.
   aside: {.type: error, .message: {type: string}}
