@@ -43,9 +43,6 @@ assess_main(int argc, char **argv)
 
 	if (assessment.tier < 0)
 		usage_error("give --tier " TIER_NAMES);
-	if (given->keys != NULL && given->hashes_only)
-		usage_error(KEYS_OR_HASHES_ONLY);
-	check_denied(given->denied);
 	assessment_run(&assessment, &stream);
 	if (given->run != NULL && assessment.run_records == 0)
 		die("the input holds no record of run %s", given->run);
