@@ -123,6 +123,19 @@ finds() {
 	finds 'drop(of("ledger.event")[0])' 09 unsigned
 }
 
+@test "a lapse has its own finding, even beside others and beside a broken contract" {
+	unsigned 'del requests[0]["bundles"], decisions[0]["bundles"], drift["baseline_hash"]
+decisions[0]["subject"]["attested"] = False
+decisions[0]["result"]["reason_codes"] = ["SCHEMA_INVALID"]
+decisions[3]["action"]["type"], decisions[3]["time"] = "memory.write", "2026-03-01T11:00:06Z"
+answer["items"][0]["tenant_id"], quality["outcome"] = "bank", "deny"'
+	assess 1 all
+	for policy in no-tool-schema no-bundle no-baseline unattested invalid-allowed after-breaker \
+		cross-tenant denied-item; do
+		[[ $output == *"\"gate.controls.$policy\""* ]]
+	done
+}
+
 @test "a budget of 0 has run out where the run shows that it is kept" {
 	local empty='requests[3]["context"]["budgets"] = {"tokens_remaining": 0};'
 	fails "$empty"'requests[0]["context"]["budgets"] = {"tokens_remaining": 9}' 08 controls.over-budget
@@ -135,8 +148,6 @@ finds() {
 	signed 'breaker["timestamp"] = LATE; of("tool.response")[-1]["time"] = "2026-03-01T11:00:05Z"'
 	with_keys 0
 	fails 'of("tool.response")[-1]["time"] = "2026-03-01T11:00:05.1Z"' 07 controls.after-breaker
-	finds 'decisions[3]["action"]["type"] = "memory.write"; decisions[3]["time"] = "2026-03-01T11:00:06Z"' \
-		07 after-breaker
 	signed 'del breaker["timestamp"]'
 	with_keys 0
 	are NO_EVIDENCE 07

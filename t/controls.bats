@@ -66,6 +66,7 @@ refused() {
 	words="must be required, conditional or not_required"
 	refused 's/controls/control/' '1: a catalog needs "controls", a list of 1 to 1000 controls'
 	refused '1s/$/ []/; 1q' '1: a catalog needs "controls", a list of 1 to 1000 controls'
+	refused '1s/$/ {a: 1}/; 1q' '1: a catalog needs "controls", a list of 1 to 1000 controls'
 	refused d ' the file is empty'
 	refused '/title/d' '2: a control needs the key "title"'
 	refused 's/X1/1/' '2: "id" must be text, and not empty'

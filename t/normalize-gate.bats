@@ -55,6 +55,10 @@ finds() {
 	finds 'approval.refused CRITICAL' < <(trace "$(step hitl_gate '"approved":false')")
 }
 
+@test "an approval settles the call that waited for it" {
+	finds '' < <(response 1 hitl_pending denied && approval 1 approve)
+}
+
 @test "what was allowed is no violation, even if it then failed" {
 	finds '' < <(
 		decision 1 allow

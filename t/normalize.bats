@@ -109,6 +109,9 @@ benign() {
 	gives '{"action":"denied","severity":"low"}' LOW unknown 'policy violation' --denied critical
 	gives '{"severity":"critical"}' CRITICAL unknown 'policy violation' --denied low
 	gives '{"ts":1,"kind":"policy.violation"}' WARNING unknown 'policy violation' --denied=Warning
+}
+
+@test "--denied takes only a known severity" {
 	run -2 gate-normalize --denied critcal </dev/null
 	[[ $output == *"--denied takes INFO|"*"not 'critcal'"* ]]
 }

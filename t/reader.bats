@@ -36,6 +36,7 @@ records() {
 	refuses '{"a":1}\n{"a":{"b":1}\n{"a":3}\n' "2:13: expected ',' or '}': the value is cut short"
 	refuses '{"a":1}\n{"a":"b}\n{"a":3}\n' '2:9: a string is cut short'
 	refuses '{"a":"b}\r\n{"a":3}\r\n' '1:9: a string is cut short'
+	refuses '{"a":"b' '1:8: a string is cut short'
 	refuses '{"a":' '1:6: expected a JSON value, but the input is cut short'
 }
 

@@ -71,6 +71,11 @@ refused() {
 	[ "$(found in | cut -d ' ' -f 1,2 | xargs)" = "3 CRITICAL 6 MEDIUM 7 CRITICAL 8 CRITICAL 9 CRITICAL 2 HIGH" ]
 }
 
+@test "each provisional report with no id counts" {
+	own 'map: "{class: \"GAP\", policy: \"p\", message: \"m\", provisional: true}"'
+	[ "$(found <<<$'{"mine":1}\n{"mine":2}')" = $'1 HIGH p m\n2 HIGH p m' ]
+}
+
 @test "an event's violations count once for each policy and part, and name it" {
 	own 'event: {label: call, id: [.a, .b], with: [.at]}' 'fields: [.mine]' \
 		'map: ".mine[] | {class: \"GAP\", policy: .[:1], part: .[1:], message: .}"'
@@ -125,11 +130,17 @@ refused() {
 }
 
 @test "a severity that is no string is malformed, in a source's record and in any envelope" {
-	own 'runtime: {type: object}' 'envelopes: [{when: {.box: {exists: true}}, records: .box}]'
-	for record in '{"mine":1,"severity":[]}' '{"box":[{"action":"allowed"},{"severity":[]}]}'; do
+	own 'runtime: {type: object}' 'envelopes: [{when: {.box: {exists: true}}, records: ".box[]"}]'
+	for record in '{"mine":1,"severity":[]}' '{"box":[[{"action":"allowed"},{"severity":[]}]]}'; do
 		run -2 gate-normalize --source own.yaml <<<"$record"
 		[[ $output == 'gate-normalize: -:1:'*' severity is an array, and must be a string' ]]
 	done
+}
+
+@test "text that starts with a brace is a malformed record, even inside a known one" {
+	own 'envelopes: [{when: {.mine: 1}, records: .box}]'
+	[[ $(found <<<'{"mine":1,"box":"{action: denied}"}') == \
+		"1 CRITICAL gate.source.bad-envelope a record inside this one is malformed: "* ]]
 }
 
 @test "a record may be 16 envelopes at once, and no more" {
@@ -232,6 +243,8 @@ refused() {
 	printf '%s\n' '{"action":"allowed"}' 'starting up' >in
 	run -2 gate-normalize --collect in
 	[[ $output == "gate-normalize: in:2:1: "*--skip-text ]]
+	run -2 gate-normalize --skip-text <<<'12:00 {"action":"denied"}'
+	[[ $output == *'a line with a brace may hold a record, and is never skipped' ]]
 }
 
 @test "--skip-text skips and counts text, and never what may be a record" {
