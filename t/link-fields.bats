@@ -109,10 +109,10 @@ each_row() {
 	each_row is_missing
 }
 
-@test "a memory write is linked as a read is, and its decision and event must agree on which" {
+@test "a memory write is linked as a read is, and its decision, event and step must agree on which" {
 	python3 "$TOP/t/evidence.py" 1 memory >reads
 	sed 's/memory\(.\)read/memory\1write/' reads | gate-chain link
-	for line in 1 2; do
+	for line in 1 2 3; do
 		run -1 gate-chain link <(sed $line's/memory\(.\)read/memory\1write/' reads)
 		[[ $output == *gate.link.mismatch* ]]
 	done

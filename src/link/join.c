@@ -175,6 +175,22 @@ check_tool_step(struct join *join, const struct fact *step)
 		join_agree(join, step, fact_at(join, call->response), IDS_AND_HASHES);
 }
 
+static bool
+is_on_memory(enum claim_action action)
+{
+	return action == ON_MEMORY_READ || action == ON_MEMORY_WRITE;
+}
+
+/* A step may not tell of a write as a read. One that a tool carries out may name that call. */
+static void
+check_memory_step(struct join *join, const struct fact *step, const struct fact *named)
+{
+	enum claim_action told = sort_of(join, step).action, done = sort_of(join, named).action;
+
+	if (is_on_memory(told) && is_on_memory(done) && told != done)
+		join_differ(join, step, named, "whether memory was read or written");
+}
+
 /* Other steps need no record, but must agree with those that they name and that are there. */
 static void
 check_other_step(struct join *join, const struct fact *step)
@@ -182,6 +198,8 @@ check_other_step(struct join *join, const struct fact *step)
 	const struct fact *event = named_by(join, step, FIELD_EVENT);
 	const struct fact *decision = named_by(join, step, FIELD_DECISION);
 
+	if (event != NULL || decision != NULL)
+		check_memory_step(join, step, event != NULL ? event : decision);
 	if (event != NULL &&
 	    join_follow(join, step, FIELD_EVENT, ALL_FIELDS & BUT(FIELD_RESPONSE_HASH)))
 		decision = decision != NULL ? decision : named_by(join, event, FIELD_DECISION);
