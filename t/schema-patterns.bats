@@ -74,7 +74,7 @@ refused() {
 	refused 'never closed' '(a' '[a'
 	refused 'closes nothing' 'a)'
 	refused 'count' 'a{,2}' 'a{2,1}' 'a{2' 'a{2,3b'
-	refused 'range' '[z-a]' '[\d-z]'
+	refused 'a range must run from a lower character' '[z-a]' '[\d-z]'
 	refused 'no group' '(a)\2' '\k<x>'
 	refused 'same name' '(?<x>a)(?<x>b)'
 	refused 'an identifier' '(?<a-b>c)' '(?<1a>c)' '(?<>a)' '(?<a'

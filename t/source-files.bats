@@ -41,6 +41,13 @@ refused() {
 	meets '{all: [{type: string}, {any: [a, b]}]}' '"a" "b"' '"c"'
 }
 
+@test "a word is compared with just the text, and only a member has a key" {
+	meets '"a\"b"' '"a\"b"' '"a\"bc"'
+	meets '{starts: "ab\""}' '"ab\"c"' '"ab"'
+	meets '""' '""' '1 null {}'
+	meets '{".[]": {key: {type: string}}}' '{"a":1}' '[1]'
+}
+
 @test "a source is found by any key that it needs, or by none" {
 	for test in '{not: {.other: 1}}' '[{.a: 1}, {.mine: 1}]' '{.a: {exists: false}}' '{".[]": 1}'; do
 		printf '%s\n' 'name: own' "recognise: $test" \
@@ -225,6 +232,8 @@ refused() {
 	refused '5: the path is too long'
 	printf '%s\n' 'name: 1' 'recognise: {.a: 1}' >own.yaml
 	refused '1: "name" must be text'
+	printf '%s\n' 'name: own' 'recognise: 1' >own.yaml
+	refused "2: $mapping"
 	echo 'name: own' >own.yaml
 	refused '1: a source needs "recognise" or "envelopes"'
 }

@@ -63,6 +63,10 @@ doubling() {
 		'/b: unexpected member'
 }
 
+@test "a long schema under not is not quoted" {
+	invalid "{\"not\":{\"title\":\"$(printf %0120d 0)\"}}" 1 'matches the schema under \"not\""'
+}
+
 @test "under oneOf the branch that was meant is reported" {
 	local schema='{"oneOf":[{"properties":{"k":{"const":1}},"required":["a"]},
 		{"properties":{"k":{"const":2}},"required":["b"]}]}'
@@ -83,6 +87,12 @@ doubling() {
 	refused '{"$dynamicAnchor":"a","not":{"$dynamicRef":"#a"}}' 'without end'
 	refused '{"$defs":{"a":{"$id":"urn:x:y"},"b":{"$id":"urn:x:y","not":{}}}}' 'two schemas have the URI urn:x:y'
 	refused '{"$defs":{"a":{"$anchor":"x"},"b":{"$anchor":"x"}}}' 'this anchor is defined twice'
+}
+
+@test "a fault in a schema that is referred to names both files" {
+	echo '{"minLength":"3"}' >part.json
+	refused '{"$ref":"part.json"}' 'part.json:1: malformed schema'
+	[[ $output == 'gate-validate: s.json: '* ]]
 }
 
 @test "what a dialect demands is checked, or the schema is refused" {
