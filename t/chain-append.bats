@@ -231,3 +231,9 @@ refused() {
 	run -2 gate-chain append l <<<'{}'
 	[[ ${lines[0]} == *"l: its last line is no sound event (a value is larger than 256 MiB)"* ]]
 }
+
+@test "a ledger is refused as standard input, even an empty one" {
+	: >l
+	run -2 sh -c 'gate-chain append l <l'
+	[ "${lines[0]}" = 'gate-chain: l: a ledger cannot be appended to itself' ]
+}

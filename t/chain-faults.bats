@@ -164,3 +164,9 @@ PYTHON
 	damage delete 4000 <l | finds missing@6999
 	damage swap 4000 7000 <l | finds 'missing@4000 reordered@7000'
 }
+
+@test "an event with no canonical form has no hash, not even zero" {
+	printf '{"a":5.0,"b":"\\ud800","hash_chain":{"prev_event_hash":"GENESIS","event_hash":"sha256:%064d"}}\n' 0 >l
+	finds hash-mismatch@1 l
+	grep -q 'it cannot be hashed: an unpaired surrogate' findings
+}

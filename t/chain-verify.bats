@@ -212,3 +212,15 @@ by_hand() {
 	holds --save-heads heads l
 	[ "$(<heads)" = "$(hash_at l 2)" ]
 }
+
+@test "a number that is skipped is named, with the one before it" {
+	by_hand '"sequence_number":7' GENESIS >l
+	by_hand '"sequence_number":9' "$(hash_at l 1)" >next
+	finds sequence@1 l next
+	grep -q 'sequence_number 9 follows 7 in its chain' findings
+}
+
+@test "--allow-empty does not excuse a ledger from its --head" {
+	run -1 gate-chain verify --allow-empty --head "$(printf sha256:%064d 1)" /dev/null
+	[[ $output == *'no chain ends on the given head'*gate.chain.head-missing* ]]
+}

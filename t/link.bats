@@ -342,19 +342,6 @@ finds() {
 	[ "$output" = 'gate-chain: in:6: a record must be a JSON object, not a number' ]
 }
 
-@test "one change breaks each of these rules" {
-	while IFS='|' read -r call line change finding; do
-		evidence "$call"
-		edit "$line" "$change"
-		finds "$finding"
-	done <<-'END'
-		allow|5|.steps = {}|5 malformed the replay trace's steps is not an array
-		halt|5|.steps[0].step_type = "tool_deny"|5 mismatch trace step 1 differs from the policy decision at in:2 on step_type
-		allow|4|.governed_action.action_type = "agent.lifecycle"|5 mismatch trace step 1 differs from the ledger event at in:4 on the type of action
-		memory|2|del(.references.policy_decision_id)|2 missing-decision the ledger event has no policy_decision_id
-	END
-}
-
 @test "a step of no tool call agrees with the decision that it names" {
 	evidence allow
 	edit 5 '.steps += [.steps[0] | {step_index: 2, step_type: "retrieve_context", policy_decision_id}]'

@@ -237,3 +237,10 @@ gate-chain: not proven: a cut tail shows only against --head or --checkpoint' ]
 	run -2 gate-sign verify --keys keys in
 	[ "$output" = 'gate-sign: in:2: a record must be a JSON object, not a number' ]
 }
+
+@test "a signature of any length that the key did not make is a mismatch" {
+	for digits in 1 85 201; do
+		approval | sign a | with_signature "$(printf "%0${digits}dA" 1)" >in
+		fails sign.mismatch@1 in
+	done
+}

@@ -133,7 +133,7 @@ bool
 digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
              struct buf *scratch)
 {
-	struct digest actual;
+	struct digest actual = {{0}};
 
 	canon = (struct canon){.dialect = DIALECT_JCS, .omit = {canon.omit[0], canon.omit[1]}};
 	if (digest_value(&actual, value, &canon, scratch) == CANON_OK &&
