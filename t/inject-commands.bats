@@ -155,8 +155,9 @@ returning() {
 	need_preloading
 	cc -D_GNU_SOURCE -shared -fPIC -o preload.so "$TOP/t/inject/preload.c" -ldl
 	head -c 4096 /dev/zero >tally
-	seq -f '{"n":%0100.0f1}' 9000 | tr 0 1 >many
+	# Only one record is put to a deputy, or another thread might be first to find its own lost.
+	{ seq -f '{"n":"%0100.0f"}' 9000 && echo '{"run_id":"r"}'; } >many
 	run -2 env LD_PRELOAD="$PWD/preload.so" INJECT_TALLY=tally INJECT='fork once 2' \
-		gate-select -j2 '.n | length < 0' many
+		gate-select -j2 --run r '.n | length < 0' many
 	[ "$output" = 'gate-select: cannot start a process: Resource temporarily unavailable; -j 1 needs none' ]
 }

@@ -121,7 +121,7 @@ END
 	passes
 	for text in '' '{"audit_session_id":"s","audit_valid":true' '{"audit_valid":true}' '[]' \
 		'{"audit_session_id":"s","audit_valid":true,"error":"lost"}' \
-		'{"audit_session_id":"s","audit_valid":true,"error":{}}'; do
+		'{"audit_session_id":"s","audit_valid":true,"error":{}}' '{"audit_session_id":"s"}'; do
 		echo "$text" >audit
 		run -2 gathered
 		has audit_valid false

@@ -152,6 +152,22 @@ mistakes() {
 	done
 }
 
+@test "agent-gate-verify refuses a severity before it checks anything" {
+	run -2 agent-gate-verify --hashes-only --denied odd </dev/null
+	[[ $output == "agent-gate-verify: --denied takes "*"; see 'agent-gate-verify --help'" ]]
+}
+
+@test "agent-gate-run refuses a severity before it runs anything" {
+	run -2 agent-gate-run --node n --tool t --events e --denied odd touch ran
+	[[ $output == "agent-gate-run: --denied takes "*"; see 'agent-gate-run --help'" ]]
+	[ ! -e ran ]
+}
+
+@test "agent-gate-run's plan passes on the options for events" {
+	run -0 gate-result --plan-run --node n --tool t --events e --strict true
+	[[ $output == *--strict* ]]
+}
+
 @test "a file that an option names is not there" {
 	gate-sign keygen k
 	ends_with_2 <<-'END'
