@@ -5,9 +5,19 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 SHARED=$TOP/../shared
 PATH=${AGENT_GATE_BIN:-$TOP/bin}:$PATH
 
-setup() {
+# A program that never ends. It allocates, since TSan holds a signal back until some library call.
+# shellcheck disable=SC2034 # the tests use it
+FOREVER='(def again: [.][0] | again; again)'
+
+# bats cannot skip in setup_file. A file whose tests all cannot run sets OBSTACLE to the reason.
+enter_test() {
+	[ -z "${OBSTACLE-}" ] || skip "$OBSTACLE"
 	cd "$BATS_TEST_TMPDIR" || return
 	export HOME=$BATS_TEST_TMPDIR/home XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
+}
+
+setup() {
+	enter_test
 }
 
 need_shared() {

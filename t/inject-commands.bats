@@ -6,9 +6,7 @@ load common
 EIO='Input/output error'
 RESULT=$TOP/t/frozen/result-pass.json
 
-setup_file() {
-	case ${AGENT_GATE_SANITIZER-} in asan | tsan) skip "a sanitizer takes over these calls" ;; esac
-}
+case ${AGENT_GATE_SANITIZER-} in asan | tsan) export OBSTACLE="a sanitizer takes over these calls" ;; esac
 
 # CALLS PATTERN N COMMAND...: run it with out/ empty, and fail the Nth system call that matches both.
 failing() {

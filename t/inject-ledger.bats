@@ -3,9 +3,7 @@
 # shellcheck disable=SC2154 # run --separate-stderr sets stderr
 load sign
 
-setup_file() {
-	case ${AGENT_GATE_SANITIZER-} in asan | tsan) skip "a sanitizer must be loaded first, and untraced" ;; esac
-}
+case ${AGENT_GATE_SANITIZER-} in asan | tsan) export OBSTACLE="a sanitizer must be loaded first, and untraced" ;; esac
 
 # each_fails CALL CAUSE ARGUMENT...: append is refused, whichever such call on l or old fails.
 each_fails() {

@@ -3,11 +3,17 @@
 # INJECT_CALLS=N tries N calls of each kind in each command, and INJECT_SEED picks other ones.
 load common
 
+obstacle() {
+	case ${AGENT_GATE_SANITIZER-} in asan | tsan) echo "a sanitizer has its own malloc" ;; esac
+	command -v cc >/dev/null || echo "cc is not installed"
+	getconf GNU_LIBC_VERSION >/dev/null 2>&1 || echo "the library is written for glibc"
+	ldd "$(command -v gate-canon)" >/dev/null || echo "the filters are linked statically"
+}
+
 setup_file() {
-	case ${AGENT_GATE_SANITIZER-} in asan | tsan) skip "a sanitizer has its own malloc" ;; esac
-	need cc python3
-	getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "the library is written for glibc"
-	ldd "$(command -v gate-canon)" >/dev/null || skip "the filters are linked statically"
+	OBSTACLE=$(obstacle | head -n 1)
+	export OBSTACLE
+	[ -z "$OBSTACLE" ] || return 0
 	cd "$BATS_FILE_TMPDIR" || return
 	# Not by make, whose flags may be those of a sanitizer, of gcov or of the mutants.
 	cc -D_GNU_SOURCE -shared -fPIC -o preload.so "$TOP/t/inject/preload.c" -ldl

@@ -95,7 +95,7 @@ stops() {
 }
 
 @test "a program that never ends is stopped" {
-	stops '-:1: the condition ran past its time limit of 1 second' --time-limit 1 'def f: f; f'
+	stops '-:1: the condition ran past its time limit of 1 second' --time-limit 1 "$FOREVER"
 }
 
 @test "waiting for input is no part of the time limit" {
@@ -139,7 +139,7 @@ many() {
 @test "on many cores, the first loop, abort or error is the one that is told" {
 	many
 	for jobs in 1 2 5; do
-		run -2 gate-select -j $jobs --time-limit 1 '.n == 20000 and (def f: f; f)' in
+		run -2 gate-select -j $jobs --time-limit 1 ".n == 20000 and $FOREVER" in
 		[ "$output" = "gate-select: in:20000: the condition ran past its time limit of 1 second" ]
 		run -2 gate-select -j $jobs '.n >= 9000 and (0 | strftime(1))' in
 		[[ ${lines[-1]} == "gate-select: in:9000: the condition "* ]]
@@ -156,7 +156,7 @@ many() {
 
 @test "a process that is killed while it runs a program ends in a message" {
 	many
-	gate-select -j 2 --time-limit 100 '.n == 20000 and (def f: f; f)' in >out 2>said &
+	gate-select -j 2 --time-limit 100 ".n == 20000 and $FOREVER" in >out 2>said &
 	local main=$! status=0
 	until [ -s said ]; do
 		for child in $(pgrep -P $main); do

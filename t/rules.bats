@@ -153,7 +153,7 @@ attest() {
 }
 
 @test "a rule that never ends is stopped, with no verdict" {
-	judge 'def loop: loop; loop' --time-limit 1
+	judge "$FOREVER" --time-limit 1
 	[ "$status" -eq 2 ]
 	[ -z "$output" ]
 	[[ $stderr == *"ci.json:1: "*"rule r (rules.yaml:3)"*"1 s"* ]]

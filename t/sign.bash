@@ -7,7 +7,7 @@ ALGORITHMS='ES256 ES384 RS256 EdDSA'
 FROZEN=$TOP/t/frozen
 
 setup() {
-	cd "$BATS_TEST_TMPDIR" || return
+	enter_test
 	mkdir keys
 	trust a
 	trust b
