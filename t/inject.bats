@@ -56,7 +56,9 @@ starved() {
 	sweep 4 'cp honest' '^stat$'
 }
 
-@test "a want of memory is not taken for bad YAML or a bad pattern" {
+@test "a want of memory is not taken for bad gzip, YAML or a bad pattern" {
+	seq 100000 | gzip >in.gz
+	starved libz.so gate-canon -j 1 in.gz
 	echo '[&a 1, *a]' >in.yaml
 	starved libyaml gate-canon -j 1 --yaml in.yaml
 	starved libc.so gate-canon -j 1 --yaml in.yaml
