@@ -15,7 +15,7 @@ setup_file() {
 	export OBSTACLE
 	[ -z "$OBSTACLE" ] || return 0
 	cd "$BATS_FILE_TMPDIR" || return
-	# Not by make, whose flags may be those of a sanitizer, of gcov or of the mutants.
+	# Not by make, whose flags may be those of a sanitizer, of coverage or of the mutants.
 	cc -D_GNU_SOURCE -shared -fPIC -o preload.so "$TOP/t/inject/preload.c" -ldl
 	"$TOP/t/inject/inputs"
 }

@@ -7,7 +7,7 @@ load common
 capped() {
 	local expected=$1 mebibytes=$2 text=$3
 	shift 3
-	[ -z "${AGENT_GATE_SANITIZER-}" ] || [ "$AGENT_GATE_SANITIZER" = gcov ] ||
+	[ -z "${AGENT_GATE_SANITIZER-}" ] || [ "$AGENT_GATE_SANITIZER" = coverage ] ||
 		skip "a sanitizer needs more memory"
 	run "-$expected" sh -c 'ulimit -v "$0" && ulimit -t 10 && exec "$@"' $((mebibytes << 10)) "$@"
 	[[ $output == *"$text"* ]]
