@@ -67,21 +67,34 @@ join_differ(struct join *join, const struct fact *fact, const struct fact *other
 	buf_free(&after);
 }
 
+/* The fields that both state, with different values. */
+static unsigned
+fields_at_odds(const struct facts *facts, const struct fact *fact, const struct fact *other)
+{
+	unsigned fields = 0;
+
+	for (enum field first = 0; first < FIELDS; first += FIELD_GROUP) {
+		const uint32_t *ours = fact_group(facts, fact, first);
+		const uint32_t *theirs = fact_group(facts, other, first);
+
+		for (unsigned i = 0; ours != theirs && i < FIELD_GROUP; i++)
+			fields |= (unsigned)((ours[i] != theirs[i]) & (ours[i] != 0) & (theirs[i] != 0))
+			          << (first + i);
+	}
+	return fields;
+}
+
 bool
 join_agree(struct join *join, const struct fact *fact, const struct fact *other, unsigned fields)
 {
 	struct buf names = {0};
 
-	for (; fields != 0; fields &= fields - 1) {
-		enum field field = (enum field)__builtin_ctz(fields);
-		uint32_t ours = fact_value(join->facts, fact, field);
-		uint32_t theirs = fact_value(join->facts, other, field);
-
-		if (ours != theirs && ours != 0 && theirs != 0)
-			buf_printf(&names, "%s%s", names.len > 0 ? ", " : "", field_names[field]);
-	}
-	if (names.len == 0)
+	fields &= fields_at_odds(join->facts, fact, other);
+	if (fields == 0)
 		return true;
+	for (; fields != 0; fields &= fields - 1)
+		buf_printf(&names, "%s%s", names.len > 0 ? ", " : "",
+		           field_names[__builtin_ctz(fields)]);
 	join_differ(join, fact, other, buf_terminate(&names));
 	buf_free(&names);
 	return false;

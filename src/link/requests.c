@@ -7,10 +7,10 @@
 #include "base/memory.h"
 #include "link/join.h"
 
-/* All that a request and its decision both state, the run first. */
+/* All else that a request and its decision both state. */
 static const enum field shared_fields[] = {
-    FIELD_RUN,   FIELD_TOOL,          FIELD_TRACE,       FIELD_TENANT,
-    FIELD_AGENT, FIELD_POLICY_BUNDLE, FIELD_ENVIRONMENT, FIELD_TOOL_SCHEMA,
+    FIELD_TOOL,          FIELD_TRACE,       FIELD_TENANT,      FIELD_AGENT,
+    FIELD_POLICY_BUNDLE, FIELD_ENVIRONMENT, FIELD_TOOL_SCHEMA,
 };
 
 struct candidate {
@@ -20,9 +20,9 @@ struct candidate {
 };
 
 static int
-compare_keys(const struct candidate *a, const struct candidate *b, size_t words)
+compare_keys(const struct candidate *a, const struct candidate *b)
 {
-	for (size_t i = 0; i < words; i++)
+	for (size_t i = 0; i < COUNT_OF(a->key); i++)
 		if (a->key[i] != b->key[i])
 			return a->key[i] < b->key[i] ? -1 : 1;
 	return 0;
@@ -32,7 +32,7 @@ static int
 by_key_and_time(const void *first, const void *second)
 {
 	const struct candidate *a = first, *b = second;
-	int order = compare_keys(a, b, COUNT_OF(a->key));
+	int order = compare_keys(a, b);
 
 	if (order != 0)
 		return order;
@@ -63,14 +63,16 @@ next_free(struct candidate *at, const struct candidate *end, bool request)
 	return at;
 }
 
-/* Pair off the candidates within each stretch that has the same first words of its key. */
+/* Pair off, in order of time, the candidates that have the same key. */
 static void
-pair_alike(struct join *join, struct candidate *at, const struct candidate *end, size_t words)
+pair_alike(struct join *join, struct candidate *at, size_t count)
 {
-	while (at < end) {
+	if (count > 2 || (count == 2 && by_key_and_time(at, at + 1) > 0))
+		qsort(at, count, sizeof *at, by_key_and_time);
+	for (const struct candidate *end = at + count; at < end;) {
 		struct candidate *request = at, *decision = at, *start = at;
 
-		while (at < end && compare_keys(at, start, words) == 0)
+		while (at < end && compare_keys(at, start) == 0)
 			at++;
 		while ((request = next_free(request, at, true)) < at &&
 		       (decision = next_free(decision, at, false)) < at)
@@ -78,32 +80,24 @@ pair_alike(struct join *join, struct candidate *at, const struct candidate *end,
 	}
 }
 
-/*
- * Keep those that are still free, and of their keys only the run: the order of other values'
- * numbers depends on what else was read. Returns how many there are.
- */
+/* Keep those that are still free, now with no key. Returns how many there are. */
 static size_t
 keep_unpaired(struct candidate *at, size_t count)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		struct candidate left = {{at[i].key[0]}, at[i].fact, at[i].is_request};
-
-		if (left.fact != NULL)
-			at[kept++] = left;
-	}
+	for (size_t i = 0; i < count; i++)
+		if (at[i].fact != NULL)
+			at[kept++] = (struct candidate){{0}, at[i].fact, at[i].is_request};
 	return kept;
 }
 
 static void
-pair_one_hash(struct join *join, struct candidate *at, size_t count)
+pair_group(struct join *join, struct candidate *at, size_t count)
 {
-	qsort(at, count, sizeof *at, by_key_and_time);
-	pair_alike(join, at, at + count, COUNT_OF(at->key));
+	pair_alike(join, at, count);
 	count = keep_unpaired(at, count);
-	qsort(at, count, sizeof *at, by_key_and_time);
-	pair_alike(join, at, at + count, 1);
+	pair_alike(join, at, count);
 	for (const struct candidate *left = at; left < at + count; left++) {
 		if (left->fact != NULL && left->is_request)
 			join_blame(
@@ -128,29 +122,45 @@ takes_part(const struct join *join, const struct fact *fact)
 	       !(*marks_of(join, fact) & MARK_IGNORED);
 }
 
+/*
+ * List those that share a run and a hash, in next. Returns each list's head, and sets how many
+ * there are: the one that ends last in the input comes first.
+ */
+static fact_ref *
+list_groups(const struct join *join, fact_ref *next, size_t *count)
+{
+	struct numbering groups = {.words = 2};
+	fact_ref *heads = xcalloc(join->facts->count, sizeof *heads);
+
+	for (fact_ref ref = (fact_ref)join->facts->count; ref > 0; ref--) {
+		const struct fact *fact = fact_at(join, ref);
+
+		if (!takes_part(join, fact))
+			continue;
+		const uint32_t group[] = {fact_value(join->facts, fact, FIELD_RUN),
+		                          fact->own[FIELD_REQUEST_HASH]};
+		fact_ref *head = &heads[number_of(&groups, group) - 1];
+
+		next[ref] = *head;
+		*head = ref;
+	}
+	*count = groups.count;
+	numbering_free(&groups);
+	return heads;
+}
+
 void
 pair_requests(struct join *join)
 {
-	const struct facts *facts = join->facts;
-	/* A hash is no id, so its place among the owners is free to hold a list's head. */
-	fact_ref *heads = join->owners, *next = xcalloc(facts->count + 1, sizeof *next);
+	size_t groups, room = 0;
+	fact_ref *next = xcalloc(join->facts->count + 1, sizeof *next);
+	fact_ref *heads = list_groups(join, next, &groups);
 	struct candidate *candidates = NULL;
-	size_t room = 0;
 
-	for (fact_ref ref = (fact_ref)facts->count; ref > 0; ref--) {
-		const struct fact *fact = fact_at(join, ref);
-
-		if (takes_part(join, fact)) {
-			next[ref] = heads[fact->own[FIELD_REQUEST_HASH]];
-			heads[fact->own[FIELD_REQUEST_HASH]] = ref;
-		}
-	}
-	for (fact_ref first = 1; first <= facts->count; first++) {
+	while (groups-- > 0) {
 		size_t count = 0;
 
-		if (heads[fact_at(join, first)->own[FIELD_REQUEST_HASH]] != first)
-			continue;
-		for (fact_ref ref = first; ref != 0; ref = next[ref], count++) {
+		for (fact_ref ref = heads[groups]; ref != 0; ref = next[ref], count++) {
 			const struct fact *fact = fact_at(join, ref);
 
 			candidates = xgrow(candidates, &room, count + 1, sizeof *candidates);
@@ -158,10 +168,11 @@ pair_requests(struct join *join)
 			candidates[count].is_request = sort_of(join, fact).kind == CLAIM_REQUEST;
 			for (size_t i = 0; i < COUNT_OF(shared_fields); i++)
 				candidates[count].key[i] =
-				    fact_value(facts, fact, shared_fields[i]);
+				    fact_value(join->facts, fact, shared_fields[i]);
 		}
-		pair_one_hash(join, candidates, count);
+		pair_group(join, candidates, count);
 	}
 	free(candidates);
+	free(heads);
 	free(next);
 }
