@@ -18,16 +18,23 @@ buf_free(struct buf *buf)
 	*buf = (struct buf){0};
 }
 
+struct span
+decimal_spell(char room[DECIMAL_BYTES], uint64_t number)
+{
+	size_t first = DECIMAL_BYTES;
+
+	do
+		room[--first] = (char)('0' + number % 10);
+	while ((number /= 10) > 0);
+	return (struct span){room + first, DECIMAL_BYTES - first};
+}
+
 void
 buf_number(struct buf *buf, uint64_t number)
 {
-	char digits[20];
-	size_t first = sizeof digits;
+	char room[DECIMAL_BYTES];
 
-	do
-		digits[--first] = (char)('0' + number % 10);
-	while ((number /= 10) > 0);
-	buf_add(buf, digits + first, sizeof digits - first);
+	buf_span(buf, decimal_spell(room, number));
 }
 
 void

@@ -53,6 +53,11 @@ buf_char(struct buf *buf, char c)
 	buf_add(buf, &c, 1);
 }
 
+enum { DECIMAL_BYTES = 20 };
+
+/* A number's digits, which are put at the end of room. */
+struct span decimal_spell(char room[DECIMAL_BYTES], uint64_t number);
+
 void buf_number(struct buf *buf, uint64_t number);
 void buf_printf(struct buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void buf_vprintf(struct buf *buf, const char *format, va_list arguments)

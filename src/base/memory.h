@@ -6,6 +6,12 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/*
+ * In a struct, between members that every thread reads and those that one keeps writing. In one
+ * cache line, each write would make every reader fetch the line again.
+ */
+#define CACHE_GAP char cache_gap[128]
+
 void *xcalloc(size_t count, size_t size);
 void *xrealloc(void *old, size_t count, size_t size);
 

@@ -14,7 +14,8 @@
 struct writer {
 	struct canon *canon;
 	enum canon_status status;
-	const char *after, *before; /* json_canon_between's bounds */
+	const char *start;                    /* of out, for json_canon_adding */
+	struct added_member *added, *no_more; /* those that it has yet to write */
 };
 
 static char *
@@ -92,19 +93,28 @@ put_array(struct writer *writer, char *to, const struct json *array)
 	return put_closer(to, ']');
 }
 
-static bool
-out_of_bounds(const struct writer *writer, struct span key)
+static char *
+put_added(struct writer *writer, char *to)
 {
-	return (writer->after != NULL && span_compare(key, span_of(writer->after)) <= 0) ||
-	       (writer->before != NULL && span_compare(key, span_of(writer->before)) >= 0);
+	struct added_member *added = writer->added++;
+
+	to = (char *)memcpy(to, added->text.at, added->text.len) + added->text.len;
+	added->end = (size_t)(to - writer->start);
+	*to++ = ',';
+	return to;
 }
 
 static inline __attribute__((always_inline)) char *
-put_member(struct writer *writer, char *to, const struct json *member, bool bounded)
+put_member(struct writer *writer, char *to, const struct json *member, bool adding)
 {
-	if (member == writer->canon->omit[0] || member == writer->canon->omit[1] ||
-	    (bounded && out_of_bounds(writer, json_key(member))))
+	if (member == writer->canon->omit[0] || member == writer->canon->omit[1])
 		return to;
+	for (int order; adding && writer->added < writer->no_more &&
+	                (order = span_compare(writer->added->key, json_key(member))) <= 0;) {
+		to = put_added(writer, to);
+		if (order == 0)
+			return to;
+	}
 	if (!(member->flags & JSON_KEY_ESCAPED))
 		to = padded_copy(to, json_key_spelling(member), JSON_PADDING / 2);
 	else if ((to = put_respelled_string(writer, to, json_key_spelling(member), member)) == NULL)
@@ -124,7 +134,7 @@ by_utf16(const void *a, const void *b)
 }
 
 static char *
-put_members_by_utf16(struct writer *writer, char *to, const struct json *object, bool bounded)
+put_members_by_utf16(struct writer *writer, char *to, const struct json *object, bool adding)
 {
 	const struct json **members = xcalloc(json_count(object), sizeof(const struct json *));
 	size_t count = 0;
@@ -133,21 +143,21 @@ put_members_by_utf16(struct writer *writer, char *to, const struct json *object,
 		members[count++] = member;
 	qsort(members, count, sizeof(const struct json *), by_utf16);
 	for (size_t i = 0; i < count && to != NULL; i++)
-		to = put_member(writer, to, members[i], bounded);
+		to = put_member(writer, to, members[i], adding);
 	free(members);
 	return to;
 }
 
 static inline __attribute__((always_inline)) char *
-put_members(struct writer *writer, char *to, const struct json *object, bool bounded)
+put_members(struct writer *writer, char *to, const struct json *object, bool adding)
 {
 	if (object->flags & JSON_UTF16_SORT) {
 		writer->canon->dialects_differ = true;
 		if (writer->canon->dialect == DIALECT_JCS)
-			return put_members_by_utf16(writer, to, object, bounded);
+			return put_members_by_utf16(writer, to, object, adding);
 	}
 	json_each_sorted (member, object)
-		if ((to = put_member(writer, to, member, bounded)) == NULL)
+		if ((to = put_member(writer, to, member, adding)) == NULL)
 			break;
 	return to;
 }
@@ -161,10 +171,10 @@ put_object(struct writer *writer, char *to, const struct json *object)
 }
 
 static char *
-reserve(struct buf *out, const struct json *value)
+reserve(struct buf *out, const struct json *value, size_t more)
 {
 	return buf_reserve(out, value->len + (size_t)value->size * NUMBER_MAX_GROWTH +
-	                            NUMBER_SCRATCH + JSON_PADDING);
+	                            NUMBER_SCRATCH + JSON_PADDING + more);
 }
 
 static enum canon_status
@@ -180,16 +190,26 @@ json_canon(struct buf *out, const struct json *value, struct canon *canon)
 {
 	struct writer writer = {.canon = canon};
 
-	return finish(out, put_value(&writer, reserve(out, value), value), &writer);
+	return finish(out, put_value(&writer, reserve(out, value, 0), value), &writer);
 }
 
 enum canon_status
-json_canon_between(struct buf *out, const struct json *object, const char *after,
-                   const char *before, struct canon *canon)
+json_canon_adding(struct buf *out, const struct json *object, struct added_member *added,
+                  size_t count, struct canon *canon)
 {
-	struct writer writer = {.canon = canon, .after = after, .before = before};
+	size_t more = count;
 
-	return finish(out, put_members(&writer, reserve(out, object), object, true), &writer);
+	for (size_t i = 0; i < count; i++)
+		more += added[i].text.len;
+	char *to = reserve(out, object, more);
+	struct writer writer = {canon, CANON_OK, out->at, added, added + count};
+
+	*to++ = '{';
+	if ((to = put_members(&writer, to, object, true)) == NULL)
+		return writer.status;
+	while (writer.added < writer.no_more)
+		to = put_added(&writer, to);
+	return finish(out, put_closer(to, '}'), &writer);
 }
 
 int

@@ -31,12 +31,16 @@ struct canon {
 /* Add value's canonical form to out. On failure out is as it was. */
 enum canon_status json_canon(struct buf *out, const struct json *value, struct canon *canon);
 
-/*
- * Add just the members of object whose keys sort after one ASCII key and before another, each
- * followed by a comma, so that a caller can put members of its own between. NULL sets no bound.
- */
-enum canon_status json_canon_between(struct buf *out, const struct json *object, const char *after,
-                                     const char *before, struct canon *canon);
+/* A member of the caller's own, which takes the place of any that has its key. */
+struct added_member {
+	struct span key;  /* in ASCII, so that it sorts alike in both dialects */
+	struct span text; /* written as it is */
+	size_t end;       /* set to where that ends in out */
+};
+
+/* As json_canon, for an object and count more members, which are in order of their keys. */
+enum canon_status json_canon_adding(struct buf *out, const struct json *object,
+                                    struct added_member *added, size_t count, struct canon *canon);
 
 /* Put a failure into words, as the cause of *fault. Returns -1. */
 int canon_fault(struct fault *fault, enum canon_status status, const struct canon *canon);

@@ -21,16 +21,22 @@ static const struct span seal_keys[SEAL_MEMBERS] = {
 enum { SEAL_BYTES = 512 + SIGNATURES_MAX_BYTES };
 
 /*
- * Three texts follow a draft: the canonical members between hash_chain and sequence_number, those
- * after it, and the line to write, which has a hole for the value of each of the three members.
+ * Three texts follow a draft: the canonical form from prev_event_hash's value to sequence_number's,
+ * the rest of that form, and the line to write, which has a hole for each of the three members.
  */
 struct draft {
-	struct hasher hasher; /* has had the canonical form up to hash_chain's prev_event_hash */
+	struct hasher hasher; /* has had the canonical form up to prev_event_hash's value */
 	size_t middle_len, tail_len;
 	struct hole {
 		enum seal_member member;
-		size_t offset;
+		uint32_t offset;
 	} holes[SEAL_MEMBERS];
+};
+
+/* What the three members say, each spelled once. */
+struct seal {
+	struct span prev, sequence;
+	struct digest hash;
 };
 
 /* Which of the three this is, or SEAL_MEMBERS. */
@@ -102,39 +108,30 @@ check_resealing(const struct json *object, bool reseal, struct fault *fault)
 static enum canon_status
 draft_canon(struct buf *out, struct draft *draft, const struct json *object, struct canon *canon)
 {
+	struct added_member added[] = {
+	    {seal_keys[HASH_CHAIN], SPAN("\"hash_chain\":{\"prev_event_hash\":\"\"}"), 0},
+	    {seal_keys[SEQUENCE_NUMBER], SPAN("\"sequence_number\":"), 0},
+	};
 	size_t start = out->len;
-
-	buf_char(out, '{');
-	enum canon_status status = json_canon_between(out, object, NULL, "hash_chain", canon);
-	buf_string(out, "\"hash_chain\":{\"prev_event_hash\":\"");
-	hasher_begin(&draft->hasher);
-	hasher_add(&draft->hasher, (struct span){out->at + start, out->len - start});
-	out->len = start;
-
-	buf_string(out, "\"},");
-	if (status == CANON_OK)
-		status = json_canon_between(out, object, "hash_chain", "sequence_number", canon);
-	buf_string(out, "\"sequence_number\":");
-	draft->middle_len = out->len - start;
-
-	buf_char(out, ',');
-	if (status == CANON_OK)
-		status = json_canon_between(out, object, "sequence_number", NULL, canon);
-	out->at[out->len - 1] = '}';
-	draft->tail_len = out->len - start - draft->middle_len;
+	enum canon_status status = json_canon_adding(out, object, added, COUNT_OF(added), canon);
 
 	if (status != CANON_OK)
-		out->len = start;
-	return status;
+		return status;
+	size_t middle = added[0].end - strlen("\"}");
+
+	hasher_begin(&draft->hasher);
+	hasher_add(&draft->hasher, (struct span){out->at + start, middle - start});
+	draft->middle_len = added[1].end - middle;
+	draft->tail_len = out->len - added[1].end;
+	memmove(out->at + start, out->at + middle, out->len - middle);
+	out->len -= middle - start;
+	return CANON_OK;
 }
 
-static void
+static inline void
 add_hole(struct buf *out, size_t start, struct hole *hole, enum seal_member member)
 {
-	buf_char(out, '"');
-	buf_span(out, seal_keys[member]);
-	buf_string(out, "\":");
-	*hole = (struct hole){member, out->len - start};
+	*hole = (struct hole){member, (uint32_t)(out->len - start)};
 	buf_char(out, ',');
 }
 
@@ -175,7 +172,7 @@ draft_event(struct buf *out, const struct json *object, bool reseal, struct faul
 {
 	const struct json *seal = find_seal(object);
 	struct canon canon = {.omit = {seal != NULL ? json_get(object, "signatures") : NULL}};
-	struct draft draft = {0};
+	struct draft draft;
 	size_t start = out->len;
 
 	if (seal != NULL && check_resealing(object, reseal, fault) < 0)
@@ -183,7 +180,8 @@ draft_event(struct buf *out, const struct json *object, bool reseal, struct faul
 	if (object->len > JSON_MAX_BYTES - SEAL_BYTES)
 		return fault_set(fault, "sealed, the record would be too large to read again");
 
-	buf_add(out, &draft, sizeof draft);
+	buf_reserve(out, sizeof draft);
+	out->len += sizeof draft;
 	enum canon_status status = draft_canon(out, &draft, object, &canon);
 	if (status == CANON_INEXACT) {
 		canon.dialect = DIALECT_PYTHON;
@@ -199,30 +197,24 @@ draft_event(struct buf *out, const struct json *object, bool reseal, struct faul
 }
 
 static void
-write_head(struct buf *out, const struct chain_tip *tip)
-{
-	if (tip->started)
-		digest_write(out, &tip->head);
-	else
-		buf_string(out, GENESIS);
-}
-
-static void
-write_member(struct buf *out, enum seal_member member, const struct chain_tip *before,
-             const struct chain_tip *after, struct signing *signing)
+write_member(struct buf *out, enum seal_member member, const struct seal *seal,
+             struct signing *signing)
 {
 	if (member == SEQUENCE_NUMBER) {
-		buf_number(out, after->sequence);
+		buf_string(out, "\"sequence_number\":");
+		buf_span(out, seal->sequence);
 	} else if (member == HASH_CHAIN) {
-		buf_string(out, "{\"prev_event_hash\":\"");
-		write_head(out, before);
+		buf_string(out, "\"hash_chain\":{\"prev_event_hash\":\"");
+		buf_span(out, seal->prev);
 		buf_string(out, "\",\"event_hash\":\"");
-		write_head(out, after);
+		digest_write(out, &seal->hash);
 		buf_string(out, "\"}");
-	} else if (signing != NULL) {
-		signing_add(signing, out->len, &after->head);
 	} else {
-		(void)event_signatures_write(out, NULL, NULL, &after->head, NULL);
+		buf_string(out, "\"signatures\":");
+		if (signing != NULL)
+			signing_add(signing, out->len, &seal->hash);
+		else
+			(void)event_signatures_write(out, NULL, NULL, &seal->hash, NULL);
 	}
 }
 
@@ -230,26 +222,32 @@ write_member(struct buf *out, enum seal_member member, const struct chain_tip *b
 static void
 complete_event(struct buf *out, struct span rest, struct chain_tip *tip, struct signing *signing)
 {
-	struct chain_tip next = {.started = true, .sequence = tip->sequence + 1};
+	char prev[DIGEST_TEXT_LEN], digits[DECIMAL_BYTES];
+	struct seal seal = {.prev = SPAN(GENESIS),
+	                    .sequence = decimal_spell(digits, ++tip->sequence)};
 	size_t start = out->len, written = 0;
 	struct draft draft;
 
+	if (tip->started) {
+		digest_spell(prev, &tip->head);
+		seal.prev = (struct span){prev, sizeof prev};
+	}
 	memcpy(&draft, span_cut(&rest, sizeof draft).at, sizeof draft);
-	write_head(out, tip);
+	buf_span(out, seal.prev);
 	buf_span(out, span_cut(&rest, draft.middle_len));
-	buf_number(out, next.sequence);
+	buf_span(out, seal.sequence);
 	buf_span(out, span_cut(&rest, draft.tail_len));
 	hasher_add(&draft.hasher, (struct span){out->at + start, out->len - start});
-	next.head = hasher_end(&draft.hasher);
+	tip->head = seal.hash = hasher_end(&draft.hasher);
+	tip->started = true;
 	out->len = start;
 
 	for (const struct hole *hole = draft.holes; hole < draft.holes + SEAL_MEMBERS; hole++) {
 		buf_span(out, span_cut(&rest, hole->offset - written));
 		written = hole->offset;
-		write_member(out, hole->member, tip, &next, signing);
+		write_member(out, hole->member, &seal, signing);
 	}
 	buf_span(out, rest);
-	*tip = next;
 }
 
 int

@@ -5,6 +5,7 @@
 #ifndef LEDGER_SEAL_H
 #define LEDGER_SEAL_H
 
+#include "base/memory.h"
 #include "ledger/signing.h"
 #include "stream/stream.h"
 
@@ -24,8 +25,9 @@ int seal_object(struct buf *out, const struct json *object, struct chain_tip *ti
 
 /* Zeroed, it starts an unsigned chain and refuses a record that has one of the three members. */
 struct sealer {
-	struct chain_tip tip;
 	bool reseal; /* replace those members, where they stand, if they are a ledger's */
+	CACHE_GAP;
+	struct chain_tip tip;
 	struct signing signing;
 	struct buf lines;
 };

@@ -10,6 +10,7 @@ enum { TALLY_OTHERS, TALLY_CONTENT };
 
 struct verifier {
 	struct verify_options options;
+	CACHE_GAP;
 	struct chains chains;
 	struct ledger_summary summary;
 	struct digest *heads;

@@ -9,6 +9,7 @@ struct linker {
 	struct link_options options;
 	unsigned without;
 	struct findings *findings;
+	CACHE_GAP;
 	struct facts facts;
 	struct link_summary summary;
 };
