@@ -64,6 +64,16 @@ one_chain() {
 	done
 }
 
+@test "whole records go in while input stalls at a chunk's end, within a long record" {
+	{ printf '{"a":1}\n{"a":"' && printf '%0*d' $((2 * 131072 - 14)) 0; } >records
+	start_writer
+	dd bs=1048576 <records >&7 2>/dev/null
+	await l 2
+	echo '"}' >&7
+	writer_ends 0
+	one_chain 4 l
+}
+
 @test "--after continues a rotated file, gzipped or not, and only once among many writers" {
 	ledger a 3 >old
 	gzip -c old >old.gz

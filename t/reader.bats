@@ -149,6 +149,21 @@ records() {
 	wait $!
 }
 
+@test "output is flushed while gzip has brought bytes that inflate to nothing yet" {
+	echo '{"n":1}' | gzip >member
+	head -c 10 member | cat member - >with-header
+	mkfifo in out
+	gate-canon <in >out 3>&- &
+	exec {writer}>in {reader}<out
+	cat with-header >&"$writer"
+	read -r -t 20 line <&"$reader"
+	[ "$line" = '{"n":1}' ]
+	tail -c +11 member >&"$writer"
+	exec {writer}>&-
+	[ "$(cat <&"$reader")" = '{"n":1}' ]
+	wait $!
+}
+
 @test "an error ends the filter while input is still open" {
 	mkfifo in
 	exec {writer}<>in

@@ -28,13 +28,14 @@ fill(struct chunker *chunker, struct chunk *chunk)
 	for (size_t room = CHUNK_BYTES; !chunker->stopped;) {
 		if (room > 0 && input_ready(&chunker->input, 0)) {
 			char *to = buf_reserve(text, room + JSON_PADDING);
-			ssize_t len = input_read(&chunker->input, to, room, &chunk->fault);
+			ssize_t len = input_read_some(&chunker->input, to, room, &chunk->fault);
 
 			chunk->failed = len < 0;
-			chunk->ends_file = len == 0;
-			if (len <= 0)
-				return len == 0 ? text->len
-				                : frame_cut(&chunker->frame, text, true);
+			if (chunk->failed)
+				return frame_cut(&chunker->frame, text, true);
+			chunk->ends_file = chunker->input.ended;
+			if (chunk->ends_file)
+				return text->len;
 			text->len += (size_t)len;
 			room -= (size_t)len;
 			continue;
@@ -48,7 +49,8 @@ fill(struct chunker *chunker, struct chunk *chunk)
 			refuse_oversize(chunker, chunk);
 			break;
 		}
-		while (!chunker->stopped && !input_ready(&chunker->input, WAKE_MILLISECONDS))
+		while (room > 0 && !chunker->stopped &&
+		       !input_ready(&chunker->input, WAKE_MILLISECONDS))
 			continue;
 		room = CHUNK_BYTES;
 	}

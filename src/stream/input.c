@@ -56,6 +56,7 @@ read_bytes(struct input *input, char *to, size_t room, struct fault *fault)
 
 		if (len > 0 && input->tap.see != NULL)
 			input->tap.see(input->tap.context, (struct span){to, (size_t)len});
+		input->ended = len == 0;
 		if (len >= 0)
 			return len;
 		if (errno == EAGAIN)
@@ -73,42 +74,54 @@ gzip_fault(const struct input *input, struct fault *fault, const char *cause)
 }
 
 static ssize_t
+read_packed(struct input *input, struct fault *fault)
+{
+	struct gunzip *gzip = input->gzip;
+	ssize_t len = read_bytes(input, gzip->packed, sizeof gzip->packed, fault);
+
+	if (len == 0 && gzip->inside)
+		return gzip_fault(input, fault, "it is cut short");
+	gzip->stream.next_in = (Bytef *)gzip->packed;
+	gzip->stream.avail_in = len > 0 ? (uInt)len : 0;
+	return len;
+}
+
+static bool
+holds_more(const struct gunzip *gzip)
+{
+	return gzip->filled || gzip->stream.avail_in > 0;
+}
+
+static ssize_t
 read_gzip(struct input *input, char *to, size_t room, struct fault *fault)
 {
 	struct gunzip *gzip = input->gzip;
 	z_stream *stream = &gzip->stream;
+	ssize_t len;
 
+	if (!holds_more(gzip) && (len = read_packed(input, fault)) <= 0)
+		return len;
 	stream->next_out = (Bytef *)to;
 	stream->avail_out = (uInt)(room < READ_BYTES ? room : READ_BYTES);
-	while (stream->next_out == (Bytef *)to) {
-		if (stream->avail_in == 0 && !gzip->filled) {
-			ssize_t len = read_bytes(input, gzip->packed, sizeof gzip->packed, fault);
 
-			if (len == 0 && gzip->inside)
-				return gzip_fault(input, fault, "it is cut short");
-			if (len <= 0)
-				return len;
-			stream->next_in = (Bytef *)gzip->packed;
-			stream->avail_in = (uInt)len;
-		}
-		int status = inflate(stream, Z_NO_FLUSH);
-		bool failed = status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR;
+	int status = inflate(stream, Z_NO_FLUSH);
+	bool failed = status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR;
 
-		if (status == Z_MEM_ERROR)
-			die("out of memory");
-		/* What came before a fault is still given: zlib reports the fault again. */
-		if (failed && stream->next_out == (Bytef *)to)
-			return gzip_fault(input, fault, stream->msg ? stream->msg : zError(status));
-		gzip->inside = status != Z_STREAM_END;
-		gzip->filled = gzip->inside && (failed || stream->avail_out == 0);
-		if (!gzip->inside)
-			inflateReset(stream);
-	}
-	return (char *)stream->next_out - to;
+	len = (char *)stream->next_out - to;
+	if (status == Z_MEM_ERROR)
+		die("out of memory");
+	/* What came before a fault is still given: zlib reports the fault again. */
+	if (failed && len == 0)
+		return gzip_fault(input, fault, stream->msg ? stream->msg : zError(status));
+	gzip->inside = status != Z_STREAM_END;
+	gzip->filled = gzip->inside && (failed || stream->avail_out == 0);
+	if (!gzip->inside)
+		inflateReset(stream);
+	return len;
 }
 
 ssize_t
-input_read(struct input *input, char *to, size_t room, struct fault *fault)
+input_read_some(struct input *input, char *to, size_t room, struct fault *fault)
 {
 	if (input->gzip != NULL)
 		return read_gzip(input, to, room, fault);
@@ -127,12 +140,21 @@ input_read(struct input *input, char *to, size_t room, struct fault *fault)
 	return read_gzip(input, to, room, fault);
 }
 
+ssize_t
+input_read(struct input *input, char *to, size_t room, struct fault *fault)
+{
+	ssize_t len;
+
+	do
+		len = input_read_some(input, to, room, fault);
+	while (len == 0 && !input->ended);
+	return len;
+}
+
 bool
 input_ready(const struct input *input, int milliseconds)
 {
-	const struct gunzip *gzip = input->gzip;
-
-	return !input->may_block || (gzip != NULL && (gzip->filled || gzip->stream.avail_in > 0)) ||
+	return !input->may_block || (input->gzip != NULL && holds_more(input->gzip)) ||
 	       readable(input->fd, milliseconds);
 }
 

@@ -18,6 +18,7 @@ struct input {
 	bool may_block;
 	bool raw;             /* set it after opening to get gzip's own bytes */
 	bool sniffed;         /* the first bytes have shown whether this is gzip */
+	bool ended;           /* a read has met the end */
 	struct gunzip *gzip;  /* NULL where it is not */
 	struct input_tap tap; /* optional: set it after opening */
 };
@@ -28,7 +29,10 @@ int input_open(struct input *input, const char *name, struct fault *fault);
 /* Read at most room bytes. Returns how many, 0 at the end, or -1 with *fault set. */
 ssize_t input_read(struct input *input, char *to, size_t room, struct fault *fault);
 
-/* Whether input_read has something to do within this many milliseconds. */
+/* The same, but it waits at most once, and so may return 0 before ended is set. */
+ssize_t input_read_some(struct input *input, char *to, size_t room, struct fault *fault);
+
+/* Whether input_read_some has something to do within this many milliseconds. */
 bool input_ready(const struct input *input, int milliseconds);
 
 void input_close(struct input *input);
