@@ -35,6 +35,8 @@ bomb() {
 		echo '[' && yes "{\"a\":\"$(repeat a 4000)\"}," | head -n 68000 && echo '{}]'
 	}
 	capped 2 100 'a value is larger than 256 MiB' gate-hash -j1 < <(long_array)
+	echo '{"items":{"type":"object"}}' >s.json
+	capped 2 100 'a value is larger than 256 MiB' gate-validate --schema s.json -j1 < <(long_array)
 }
 
 @test "a file that is read whole, and inflates past 256 MiB" {

@@ -147,6 +147,62 @@ doubling() {
 	[[ $output == *'ledger event: /time: expected a string, found 1'* ]]
 }
 
+# An array too long to be read at once. Each of these elements follows 1000 that hold.
+long_array() {
+	local element
+	printf '[\n\n'
+	for element; do
+		yes "{\"id\":1,\"run_id\":\"r\",\"text\":\"$(printf %0300d 0)\"}," | head -n 1000
+		echo "$element,"
+	done
+	echo '{"id":2}]'
+}
+
+@test "a long array gets the findings that it would get whole, under any kind of schema" {
+	{
+		long_array '{"id":"x"}' 7 $'{"text":1,\n"id":[]}' '[{}]' && echo '{"id":null} [{}]'
+		long_array '{"id":3}'
+	} >in
+	record='{"type":"object","required":["id"],"properties":{"id":{"type":"integer"}}}'
+	while read -r status count schema; do
+		echo "$schema" >s.json
+		echo '{"allOf":[{"$ref":"s.json"},true]}' >whole.json
+		run "-$status" gate-validate --schema whole.json --run other in
+		[ "${#lines[@]}" = "$count" ]
+		expected=$output
+		for jobs in 1 3; do
+			run "-$status" gate-validate --schema s.json --run other -j "$jobs" in
+			[ "$output" = "$expected" ]
+		done
+	done <<-END
+		0 0 true
+		1 4 false
+		1 4 $record
+		1 5 {"items":$record}
+		1 6 {"type":"object","items":{"\$ref":"#/\$defs/r"},"\$defs":{"r":{"required":["id"]}},"minProperties":2,"properties":{"id":false}}
+		1 41 {"items":false,"minItems":1}
+		1 42 {"type":"object","items":{"required":["absent"]}}
+		1 2 {"minItems":2000}
+		1 1 {"maxItems":2000}
+		1 2 {"uniqueItems":true}
+		1 2 {"contains":{"type":"number"}}
+		1 3 {"prefixItems":[false]}
+		1 4 {"const":[]}
+		1 3 {"not":{"type":"array"}}
+		1 5 {"\$ref":"#/\$defs/all","\$defs":{"all":{"\$dynamicAnchor":"a","items":$record}}}
+	END
+}
+
+@test "a long array that is cut short is refused, however sound its elements" {
+	echo '{"items":{"required":["id"]}}' >s.json
+	long_array {\"id\":{1,2}} >in
+	run -0 gate-validate --schema s.json in
+	for cut in 2 11 400000; do
+		run -2 sh -c "head -c -$cut in | gate-validate --schema s.json --collect"
+		[[ $output == *"cut short"* ]]
+	done
+}
+
 @test "no record is no pass, and --run skips other runs" {
 	run -2 gate-validate --collect </dev/null
 	[[ $output == 'gate-validate: no record to check'*--allow-empty ]]

@@ -43,7 +43,7 @@ main(int argc, char **argv)
 
 	if (validator == NULL)
 		fault_die(&fault);
-	stream.shape = wanted.schema_file != NULL ? STREAM_VALUES : STREAM_RECORDS;
+	stream.shape = validator_shape(validator);
 	stream.stages[0] = validator_stage(validator);
 	stream_run_or_die(&stream);
 	if (validator_finish(validator, &fault) != 0)

@@ -23,6 +23,8 @@ struct known {
 	bool valid;
 };
 
+static const struct json any_array = {.text = "[]", .len = 2, .size = 1, .type = JSON_ARRAY};
+
 bool
 give_up(struct checker *checker, const struct json *value, const char *cause)
 {
@@ -271,9 +273,17 @@ apply(struct checker *checker, const struct rule *rule, const struct json *value
 	return more;
 }
 
-int
-schema_check(const struct schema *schema, const struct json *value, struct checker *checker,
-             struct fault *fault)
+static bool
+apply_root(struct checker *checker, const struct rule *root, const struct json *value)
+{
+	if (!checker->in_array)
+		return apply(checker, root, value, false);
+	return root->items == NULL || check_extra(checker, root->items, &any_array, value);
+}
+
+static int
+check(const struct schema *schema, const struct json *value, struct checker *checker,
+      struct fault *fault)
 {
 	/* Several times what it takes to apply every rule to every part of the value. */
 	uint64_t parts = value->size + value->len / 64;
@@ -287,18 +297,52 @@ schema_check(const struct schema *schema, const struct json *value, struct check
 		table_free(&checker->known);
 	checker->known = (struct table)TABLE_OF(struct known, question);
 
-	bool valid = apply(checker, schema->root, value, false);
+	bool valid = apply_root(checker, schema->root, value);
 
 	if (checker->troubled || valid)
 		return checker->troubled ? -1 : 0;
 	checker->explaining = true;
 	checker->steps = checker->mark_count = 0;
-	apply(checker, schema->root, value, false);
+	apply_root(checker, schema->root, value);
 	/* Explaining goes further than checking, and may meet a limit before it finds a miss. */
 	checker->explaining = true;
 	if (checker->miss_count == 0)
 		miss(checker, value, "does not meet the schema");
 	return 1;
+}
+
+int
+schema_check(const struct schema *schema, const struct json *value, struct checker *checker,
+             struct fault *fault)
+{
+	checker->in_array = false;
+	return check(schema, value, checker, fault);
+}
+
+bool
+schema_checks_elements_alone(const struct schema *schema)
+{
+	const struct rule *root = schema->root;
+
+	return !root->composite && root->scope == NULL && root->choices == NULL &&
+	       root->prefix_items == NULL && root->contains == NULL && !root->unique &&
+	       root->elements.least <= 1 && root->elements.most == SIZE_MAX;
+}
+
+int
+schema_check_array(const struct schema *schema, struct checker *checker)
+{
+	const struct rule type_alone = {.types = schema->root->types, .elements.most = SIZE_MAX};
+
+	return schema_check(&(struct schema){.root = &type_alone}, &any_array, checker, NULL);
+}
+
+int
+schema_check_element(const struct schema *schema, const struct json *element,
+                     struct checker *checker, struct fault *fault)
+{
+	checker->in_array = true;
+	return check(schema, element, checker, fault);
 }
 
 void

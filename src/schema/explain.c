@@ -84,7 +84,7 @@ begin(struct checker *checker, const struct json *value)
 	next->value = checker->naming != NULL ? checker->naming : value;
 	next->words.len = 0;
 	pointer_write(&next->words, checker->root, next->value);
-	if (next->words.len > 0)
+	if (next->words.len > 0 || checker->in_array)
 		buf_string(&next->words, checker->naming != NULL ? ": as a name, " : ": ");
 	return &next->words;
 }

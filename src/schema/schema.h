@@ -44,6 +44,7 @@ struct checker {
 	const struct scope *scope;
 	struct fault *fault;
 	bool explaining, troubled;
+	bool in_array; /* root is an element of the instance */
 	unsigned depth;
 	uint64_t steps, step_limit, stumbles;
 	size_t *marks, mark_count, mark_room; /* which members or elements were evaluated */
@@ -58,6 +59,19 @@ struct checker {
  */
 int schema_check(const struct schema *schema, const struct json *value, struct checker *checker,
                  struct fault *fault);
+
+/*
+ * Whether the schema asks nothing of an array but its type, and one thing of every element. An
+ * array that has an element is then valid exactly when these two find nothing.
+ */
+bool schema_checks_elements_alone(const struct schema *schema);
+
+/* As schema_check, for such an array apart from its elements. It has at most one miss. */
+int schema_check_array(const struct schema *schema, struct checker *checker);
+
+/* As schema_check, for one element. The caller puts "/INDEX" before each miss's words. */
+int schema_check_element(const struct schema *schema, const struct json *element,
+                         struct checker *checker, struct fault *fault);
 
 void checker_free(struct checker *checker);
 

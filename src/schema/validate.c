@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "gate/result.h"
 #include "schema/validate.h"
 #include "json/parse.h"
+#include "json/scan.h"
 
 /* Our own records are numbered on from GATE's. */
 enum { KIND_RESULT = GATE_KINDS, KIND_POLICY_RESULT, KIND_VIOLATION, KINDS };
@@ -29,6 +31,11 @@ struct validator {
 	_Atomic(struct schema *) contracts[KINDS];
 	pthread_mutex_t compiling;
 	uint64_t checked;
+
+	CACHE_GAP;
+	uint64_t index; /* in an array that comes in parts: of the next element */
+	size_t misses;  /* and how many that array has had */
+	struct buf message;
 };
 
 struct scratch {
@@ -95,11 +102,11 @@ report(struct record *record, const struct json *value, const char *policy, stru
 	finding_pack(record->out, &finding);
 }
 
+/* Report the misses of a check that gave this result, each after a name where there is one. */
 static int
-check(struct record *record, const struct schema *schema, const char *name)
+report_misses(struct record *record, int result, const char *name)
 {
 	struct scratch *scratch = record->scratch;
-	int result = schema_check(schema, record->value, &scratch->checker, record->fault);
 
 	for (size_t i = 0; result > 0 && i < scratch->checker.miss_count; i++) {
 		const struct miss *miss = &scratch->checker.misses[i];
@@ -111,6 +118,15 @@ check(struct record *record, const struct schema *schema, const char *name)
 		report(record, miss->value, POLICY_SCHEMA_INVALID, buf_view(&scratch->message));
 	}
 	return result < 0 ? -1 : 0;
+}
+
+static int
+check(struct record *record, const struct schema *schema, const char *name)
+{
+	struct checker *checker = &((struct scratch *)record->scratch)->checker;
+
+	return report_misses(record, schema_check(schema, record->value, checker, record->fault),
+	                     name);
 }
 
 static void
@@ -133,7 +149,7 @@ report_unknown(struct record *record, int kind, struct buf *message)
 }
 
 static int
-each(struct record *record)
+check_record(struct record *record)
 {
 	struct validator *validator = (struct validator *)record->context;
 	struct scratch *scratch = record->scratch;
@@ -158,12 +174,91 @@ each(struct record *record)
 	return contract != NULL ? check(record, contract, kind_name(kind)) : -1;
 }
 
+static uint64_t
+line_of_bracket(const struct record *first)
+{
+	const char *space = record_spaced(first).at;
+
+	return first->line -
+	       scan_newlines((struct span){space, (size_t)(first->value->text - space)});
+}
+
+/* Every element gets a note, so that take can count them. */
+static int
+check_element(struct record *record)
+{
+	const struct validator *validator = record->context;
+	struct checker *checker = &((struct scratch *)record->scratch)->checker;
+
+	if (record->element & FIRST_ELEMENT) {
+		uint64_t line = line_of_bracket(record);
+
+		buf_add(record->out, &line, sizeof line);
+		record->tally[TALLY_CHECKED]++;
+	}
+	return report_misses(
+	    record, schema_check_element(validator->given, record->value, checker, record->fault),
+	    NULL);
+}
+
+/* A note is a byte for record->element, then the line of an array that starts, and findings. */
+static int
+each(struct record *record)
+{
+	size_t start = record->out->len;
+
+	buf_char(record->out, (char)record->element);
+	if (record->element != 0)
+		return check_element(record);
+	int status = check_record(record);
+
+	if (record->out->len == start + 1)
+		record->out->len = start;
+	return status;
+}
+
+static void
+begin_array(struct validator *validator, struct note *note)
+{
+	struct checker checker = {0};
+	uint64_t line;
+
+	memcpy(&line, span_cut(&note->bytes, sizeof line).at, sizeof line);
+	validator->index = validator->misses = 0;
+	if (schema_check_array(validator->given, &checker) != 0) {
+		validator->misses++;
+		findings_broken(validator->findings, POLICY_SCHEMA_INVALID, note->file, line, "%s",
+		                buf_terminate(&checker.misses[0].words));
+	}
+	checker_free(&checker);
+}
+
+static void
+take_element(struct validator *validator, struct note *note)
+{
+	for (; note->bytes.len > 0 && validator->misses < SCHEMA_MAX_MISSES; validator->misses++) {
+		struct finding finding = finding_unpack(note);
+
+		validator->message.len = 0;
+		buf_printf(&validator->message, "/%" PRIu64, validator->index);
+		buf_span(&validator->message, finding.message);
+		finding.message = buf_view(&validator->message);
+		findings_add(validator->findings, &finding);
+	}
+	validator->index++;
+}
+
 static int
 take(struct note *note)
 {
-	const struct validator *validator = note->context;
+	struct validator *validator = note->context;
+	unsigned element = (unsigned char)*span_cut(&note->bytes, 1).at;
 
-	while (note->bytes.len > 0) {
+	if (element & FIRST_ELEMENT)
+		begin_array(validator, note);
+	if (element != 0)
+		take_element(validator, note);
+	while (element == 0 && note->bytes.len > 0) {
 		struct finding finding = finding_unpack(note);
 
 		findings_add(validator->findings, &finding);
@@ -207,6 +302,14 @@ validator_new(const struct validate_options *options, struct findings *findings,
 	return validator;
 }
 
+enum stream_shape
+validator_shape(const struct validator *validator)
+{
+	if (validator->given == NULL)
+		return STREAM_RECORDS;
+	return schema_checks_elements_alone(validator->given) ? STREAM_PARTS : STREAM_VALUES;
+}
+
 struct stage
 validator_stage(struct validator *validator)
 {
@@ -238,6 +341,7 @@ validator_free(struct validator *validator)
 	for (int kind = 0; kind < KINDS; kind++)
 		schema_free(validator->contracts[kind]);
 	schema_free(validator->given);
+	buf_free(&validator->message);
 	pthread_mutex_destroy(&validator->compiling);
 	free(validator);
 }

@@ -19,6 +19,9 @@ struct validate_options {
 struct validator *validator_new(const struct validate_options *options, struct findings *findings,
                                 struct fault *fault);
 
+/* How a stream should treat a top-level array: to a given schema, that is one instance. */
+enum stream_shape validator_shape(const struct validator *validator);
+
 struct stage validator_stage(struct validator *validator);
 
 /* After the stream: returns 0, or -1 with the cause where there was no record to check. */

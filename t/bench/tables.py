@@ -120,7 +120,7 @@ def shapes(bench: Bench) -> None:
         ratio = cost.seconds / size / usual(usual_job)
         rival, lead = bench.rival(job, files, cost)
         cells = [f"{size / MEGABYTE:.1f}", rate(size, cost.seconds), f"{ratio:.1f}x", f"{cost.mebibytes:.1f}", *rival]
-        is_one_value = shape in ("one-record", "indented") or (shape, usual_job) == ("array", jobs.VALIDATE)
+        is_one_value = shape in ("one-record", "indented")
         return cells, {"rival": lead < 1, "cost": ratio > MOST_SHAPE_COST and shape != "doubles",
                        "memory": cost.mebibytes > MOST_MEBIBYTES and not is_one_value}
 
