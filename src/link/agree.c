@@ -67,21 +67,22 @@ join_differ(struct join *join, const struct fact *fact, const struct fact *other
 	buf_free(&after);
 }
 
-/* The fields that both state, with different values. */
-static unsigned
-fields_at_odds(const struct facts *facts, const struct fact *fact, const struct fact *other)
+/* The fields of a group that both state, with different values. */
+static inline unsigned
+at_odds(const struct facts *facts, const struct fact *fact, const struct fact *other,
+        enum field first)
 {
+	const uint32_t *ours = fact_group(facts, fact, first);
+	const uint32_t *theirs = fact_group(facts, other, first);
 	unsigned fields = 0;
 
-	for (enum field first = 0; first < FIELDS; first += FIELD_GROUP) {
-		const uint32_t *ours = fact_group(facts, fact, first);
-		const uint32_t *theirs = fact_group(facts, other, first);
-
-		for (unsigned i = 0; ours != theirs && i < FIELD_GROUP; i++)
-			fields |= (unsigned)((ours[i] != theirs[i]) & (ours[i] != 0) & (theirs[i] != 0))
-			          << (first + i);
-	}
-	return fields;
+	if (ours == theirs)
+		return 0;
+#pragma GCC unroll 5
+	for (unsigned i = 0; i < FIELD_GROUP; i++)
+		fields |= (unsigned)((ours[i] != theirs[i]) & (ours[i] != 0) & (theirs[i] != 0))
+		          << i;
+	return fields << first;
 }
 
 bool
@@ -89,7 +90,9 @@ join_agree(struct join *join, const struct fact *fact, const struct fact *other,
 {
 	struct buf names = {0};
 
-	fields &= fields_at_odds(join->facts, fact, other);
+	fields &= at_odds(join->facts, fact, other, 0) |
+	          at_odds(join->facts, fact, other, FIELD_GROUP) |
+	          at_odds(join->facts, fact, other, 2 * FIELD_GROUP);
 	if (fields == 0)
 		return true;
 	for (; fields != 0; fields &= fields - 1)
