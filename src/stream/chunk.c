@@ -24,8 +24,10 @@ static size_t
 fill(struct chunker *chunker, struct chunk *chunk)
 {
 	struct buf *text = &chunk->storage;
+	/* zlib's window is copied after each call, and moves to another core with each chunk. */
+	size_t usual = chunker->input.gzip != NULL ? 2 * CHUNK_BYTES : CHUNK_BYTES;
 
-	for (size_t room = CHUNK_BYTES; !chunker->stopped;) {
+	for (size_t room = usual; !chunker->stopped;) {
 		if (room > 0 && input_ready(&chunker->input, 0)) {
 			char *to = buf_reserve(text, room + JSON_PADDING);
 			ssize_t len = input_read_some(&chunker->input, to, room, &chunk->fault);
@@ -52,7 +54,7 @@ fill(struct chunker *chunker, struct chunk *chunk)
 		while (room > 0 && !chunker->stopped &&
 		       !input_ready(&chunker->input, WAKE_MILLISECONDS))
 			continue;
-		room = CHUNK_BYTES;
+		room = usual;
 	}
 	return 0;
 }

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -102,7 +103,7 @@ read_gzip(struct input *input, char *to, size_t room, struct fault *fault)
 	if (!holds_more(gzip) && (len = read_packed(input, fault)) <= 0)
 		return len;
 	stream->next_out = (Bytef *)to;
-	stream->avail_out = (uInt)(room < READ_BYTES ? room : READ_BYTES);
+	stream->avail_out = (uInt)(room < UINT_MAX ? room : UINT_MAX);
 
 	int status = inflate(stream, Z_NO_FLUSH);
 	bool failed = status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR;

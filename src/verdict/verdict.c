@@ -210,6 +210,7 @@ read_files(struct verdict *verdict, struct stream *stream)
 {
 	struct arguments files = stream->files;
 
+	stream->jobs = (long)stream_threads(stream); /* asks the system once, and not for each */
 	if (files.count == 0)
 		read_file(verdict, stream, "-");
 	for (size_t i = 0; i < files.count; i++) {
