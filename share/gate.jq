@@ -1,6 +1,6 @@
 # Questions to ask of evidence, for jq 1.6 and later. gate-select(1) describes each.
 # Names that start with _ are private. Nothing here uses try, which in 1.6 also hides later errors.
-# src/query/reach.c knows which members need, of_run and at_least read.
+# src/query/reach.c lists the members that some of these read, and must change with them.
 
 # The one value of a path, which must be there: null < 5 is true in jq.
 def need(f):

@@ -149,6 +149,26 @@ fails_with() {
 	gate-select $'(.a | false # (\n) or .unnamed # )' in | cmp - in
 }
 
+@test "the module's functions see every member that they name" {
+	grep -o '\.[a-zA-Z][a-zA-Z_]*' "$TOP/share/gate.jq" | sort -u | jq -nRc '
+		[inputs[1:]] as $names | $names[] as $name | ([], ($names[] | [.])) as $inner
+		| ("deny", "denied", "hitl_pending", "runtime:accessdenied", "2026-01-31")
+		| (., [{step_type: "tool_deny", tool_name: .}]) as $value
+		| ({}, {kind: "gate.decision"}, {tool: {status: "denied"}})
+		| . * ({} | setpath([$name] + $inner; $value))' >in
+	for condition in refused 'by_tool("deny")' 'tool_name == "deny"' 'record_time == "deny"' \
+		'record_time == "2026-01-31" and between("2026-01-31"; "2026-02-01")'; do
+		gate-select ". | $condition" in >expected
+		gate-select "$condition" in | cmp - expected
+	done
+}
+
+@test "an answer is remembered only for the very same values" {
+	seq 3000 | awk '{ printf "{\"n\":%d,\"k\":%d}\n", $1, $1 * 7 % 1100 }' >in
+	awk -F '[:}]' '$3 % 3 == 0' in >expected
+	gate-select '.k % 3 == 0' in | cmp - expected
+}
+
 @test "need raises an error on a missing field, and its kin on another type" {
 	echo '{"n":1,"ok":false,"s":"","a":[{"b":0}]}' >in
 	both_pick 1 'need(.ok) == false and need_boolean(.ok) == false and need_string(.s) == ""

@@ -1,8 +1,9 @@
 /* gate-select: pass on, byte for byte, the records that meet a jq condition. */
 #include <sys/stat.h>
 
+#include "base/memory.h"
 #include "base/output.h"
-#include "query/query.h"
+#include "query/memo.h"
 #include "query/reach.h"
 #include "stream/stream.h"
 #include "json/parse.h"
@@ -14,6 +15,8 @@ struct job {
 	struct query *query;
 	bool narrowed; /* the condition reads only these fields, which may be none */
 	struct field *fields;
+	CACHE_GAP;
+	struct memo memo;
 	struct json_parser parser;
 	struct fault inner;
 	bool selected;
@@ -51,6 +54,12 @@ judge(struct note *question, struct buf *out)
 {
 	struct job *job = question->context;
 	struct fault *inner = &job->inner;
+	struct span known;
+
+	if (memo_find(&job->memo, job->query, question->bytes, &known)) {
+		buf_span(out, known);
+		return 0;
+	}
 	const struct json *value = json_parse(&job->parser, question->bytes, inner);
 
 	inner->file = question->file;
@@ -62,6 +71,7 @@ judge(struct note *question, struct buf *out)
 		return fault_set(question->fault, "the condition failed: %s", inner->cause);
 	if (answer == QUERY_TRUE)
 		buf_char(out, 1);
+	memo_keep(&job->memo, job->query, question->bytes, buf_view(out));
 	return 0;
 }
 
@@ -166,6 +176,7 @@ main(int argc, char **argv)
 	}
 	stream_run_or_die(&stream);
 	query_free(job.query);
+	memo_free(&job.memo);
 	fields_free(job.fields);
 	json_parser_free(&job.parser);
 	return output_close(job.selected ? EXIT_HOLDS : EXIT_BROKEN);

@@ -1,8 +1,6 @@
 #include "events/mapper.h"
 #include "base/memory.h"
-#include "base/table.h"
 #include "gate/severity.h"
-#include "query/query.h"
 
 /* The line of the file that a line of the mapping is on: a block starts below its key. */
 static uint64_t
@@ -114,27 +112,21 @@ int
 mapper_run(struct mapper *mapper, size_t source, struct span input, struct span *outputs,
            struct fault *fault)
 {
-	struct remembered *recent = &mapper->recent[table_hash(input) % COUNT_OF(mapper->recent)];
+	struct query *query = mapper->queries[source];
 
-	*outputs = buf_view(&recent->outputs);
-	if (recent->source == source && span_equal(buf_view(&recent->input), input))
+	if (memo_find(&mapper->memo, query, input, outputs))
 		return 0;
 
 	struct fault unreadable;
 	const struct json *record = json_parse(&mapper->parser, input, &unreadable);
 
 	mapper->outputs.len = 0;
-	int status = record != NULL
-	                 ? query_run(mapper->queries[source], record, pack_output, mapper, fault)
-	                 : fault_set(fault, "%s", unreadable.cause);
+	int status = record != NULL ? query_run(query, record, pack_output, mapper, fault)
+	                            : fault_set(fault, "%s", unreadable.cause);
 
 	*outputs = buf_view(&mapper->outputs);
-	if (status == 0 && input.len + outputs->len <= REMEMBERED_BYTES) {
-		recent->source = source;
-		recent->input.len = recent->outputs.len = 0;
-		buf_span(&recent->input, input);
-		buf_span(&recent->outputs, *outputs);
-	}
+	if (status == 0)
+		memo_keep(&mapper->memo, query, input, *outputs);
 	return status;
 }
 
@@ -143,10 +135,7 @@ mapper_free(struct mapper *mapper)
 {
 	for (size_t i = 0; i < MAX_SOURCES; i++)
 		query_free(mapper->queries[i]);
-	for (size_t i = 0; i < COUNT_OF(mapper->recent); i++) {
-		buf_free(&mapper->recent[i].input);
-		buf_free(&mapper->recent[i].outputs);
-	}
+	memo_free(&mapper->memo);
 	json_parser_free(&mapper->parser);
 	buf_free(&mapper->outputs);
 	buf_free(&mapper->text);

@@ -2,9 +2,8 @@
 #ifndef EVENTS_MAPPER_H
 #define EVENTS_MAPPER_H
 
+#include "query/memo.h"
 #include "source/sources.h"
-
-enum { REMEMBERED_BITS = 9, REMEMBERED_BYTES = 4096 };
 
 /* One violation that a mapping put out. */
 struct mapped {
@@ -21,12 +20,7 @@ struct mapper {
 	struct query *queries[MAX_SOURCES];
 	struct json_parser parser;
 	struct buf outputs, text;
-
-	/* A mapping sees nothing but its input, and a control refuses the same thing many times. */
-	struct remembered {
-		size_t source;
-		struct buf input, outputs;
-	} recent[1 << REMEMBERED_BITS];
+	struct memo memo;
 };
 
 /* Compile a source's mapping, unless that is done. Returns 0, or -1 with *fault set. */

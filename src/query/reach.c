@@ -10,13 +10,32 @@ struct walk {
 	int depth;
 };
 
-/* Words that give the input to their arguments alone, and read at most one member themselves. */
+#define TOOL_NAMES \
+	".tool_name .tool.name .action.tool_name .governed_action.tool_name .request.tool_name"
+#define TIMES ".time .timestamp .ts .created_at .eventTime .requestReceivedTimestamp"
+
+/* Words that give the input to their arguments alone, and the paths that they read themselves. */
 static const struct {
-	const char *word, *member;
+	const char *word, *paths;
 } plain_words[] = {
-    {"and", NULL},          {"or", NULL},         {"true", NULL},           {"false", NULL},
-    {"null", NULL},         {"need", NULL},       {"need_number", NULL},    {"need_string", NULL},
-    {"need_boolean", NULL}, {"of_run", "run_id"}, {"at_least", "severity"},
+    {"and", ""},
+    {"or", ""},
+    {"true", ""},
+    {"false", ""},
+    {"null", ""},
+    {"need", ""},
+    {"need_number", ""},
+    {"need_string", ""},
+    {"need_boolean", ""},
+    {"of_run", ".run_id"},
+    {"at_least", ".severity"},
+    {"record_time", TIMES},
+    {"between", TIMES},
+    {"tool_name", TOOL_NAMES},
+    {"by_tool", TOOL_NAMES " .steps"},
+    {"refused",
+     ".result.decision .policy.decision .status .tool.status .decision.action .outcome "
+     ".steps .executionContext.action .action.value .intent .kind .decision.value .verdict"},
 };
 
 static struct span
@@ -67,14 +86,29 @@ skip_expression(struct span *rest)
 	return true;
 }
 
-static bool
-add_name(struct walk *walk, struct span name)
+static void
+add_paths(struct walk *walk, struct span paths)
 {
-	fields_add_member(walk->fields, name);
-	return true;
+	for (; paths.len > 0; span_take(&paths, " ")) {
+		struct json_path path = {0};
+
+		json_path_parse(&path, span_cut_before(&paths, " "));
+		fields_add(walk->fields, &path);
+		json_path_free(&path);
+	}
 }
 
 static bool walk_expression(struct walk *walk);
+
+/* From after an opening parenthesis. */
+static bool
+walk_arguments(struct walk *walk)
+{
+	while (walk_expression(walk))
+		if (!span_take(&walk->rest, ";"))
+			return span_take(&walk->rest, ")");
+	return false;
+}
 
 static bool
 walk_word(struct walk *walk, struct span word)
@@ -83,10 +117,12 @@ walk_word(struct walk *walk, struct span word)
 		return span_take(&walk->rest, "(") && walk_expression(walk) &&
 		       span_take(&walk->rest, ";") && skip_expression(&walk->rest) &&
 		       span_take(&walk->rest, ")");
-	for (size_t i = 0; i < COUNT_OF(plain_words); i++)
-		if (span_is(word, plain_words[i].word))
-			return plain_words[i].member == NULL ||
-			       add_name(walk, span_of(plain_words[i].member));
+	for (size_t i = 0; i < COUNT_OF(plain_words); i++) {
+		if (span_is(word, plain_words[i].word)) {
+			add_paths(walk, span_of(plain_words[i].paths));
+			return true;
+		}
+	}
 	return false;
 }
 
@@ -109,13 +145,14 @@ walk_token(struct walk *walk)
 	switch (c) {
 	case '.':
 		word = cut_word(rest);
-		return word.len > 0 && add_name(walk, word);
+		fields_add_member(walk->fields, word);
+		return word.len > 0;
 	case '$':
 		return cut_word(rest).len > 0;
 	case '"':
 		return skip_string(rest);
 	case '(':
-		return walk_expression(walk) && span_take(rest, ")");
+		return walk_arguments(walk);
 	case '[':
 		return walk_expression(walk) && span_take(rest, "]");
 	case '|': /* binds least, so all that follows is given only what came before */

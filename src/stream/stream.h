@@ -75,8 +75,8 @@ struct stage {
 	int (*take)(struct note *note);
 
 	/*
-	 * Needed by record_ask. It may run in a forked process, so it knows the context only as
-	 * that was before stream_run, and all that it keeps there may be lost.
+	 * Needed by record_ask; out starts empty. It may run in a forked process, so it knows the
+	 * context only as that was before stream_run, and all that it keeps there may be lost.
 	 */
 	int (*answer)(struct note *question, struct buf *out);
 
