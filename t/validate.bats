@@ -195,7 +195,7 @@ long_array() {
 
 @test "a long array that is cut short is refused, however sound its elements" {
 	echo '{"items":{"required":["id"]}}' >s.json
-	long_array {\"id\":{1,2}} >in
+	long_array '{"id":1}' '{"id":2}' >in
 	run -0 gate-validate --schema s.json in
 	for cut in 2 11 400000; do
 		run -2 sh -c "head -c -$cut in | gate-validate --schema s.json --collect"

@@ -15,7 +15,7 @@ JQ_ARGUMENTS = {
                                " | {message: .detail, policy, severity: (.severity | ascii_upcase)}"],
     "select": ["-c", EACH + 'select(.run_id == "run-7")'],
     "condition": ["-c", 'select(.action == "denied")'],
-    "unrepeated": ["-c", 'select(.detail < "/srv/d")'],
+    "unrepeated": ["-c", 'select(.detail < "/srv/d" or .run_id == "run-7")'],
     "reduce": ["-c", "select(.execution.audit_valid != true or .policy_violations != []) | .node"],
 }
 
