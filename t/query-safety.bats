@@ -152,6 +152,10 @@ many() {
 	many
 	run -1 gate-select -j 4 '.n % 10 == 0 and (.n | debug | false)' in
 	[ "$output" = "$(seq -f 'gate-select: debug: %g' 10 10 30000)" ]
+	# Once for each record, though their values repeat.
+	yes '{"n":1}' | head -n 30000 >same
+	run -1 gate-select -j 4 '.n | debug | false' same
+	[ "${#lines[@]}" = 30000 ]
 }
 
 @test "a process that is killed while it runs a program ends in a message" {

@@ -71,7 +71,7 @@ judge(struct note *question, struct buf *out)
 		return fault_set(question->fault, "the condition failed: %s", inner->cause);
 	if (answer == QUERY_TRUE)
 		buf_char(out, 1);
-	memo_keep(&job->memo, job->query, question->bytes, buf_view(out));
+	memo_keep(&job->memo, buf_view(out));
 	return 0;
 }
 

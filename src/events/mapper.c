@@ -126,7 +126,7 @@ mapper_run(struct mapper *mapper, size_t source, struct span input, struct span 
 
 	*outputs = buf_view(&mapper->outputs);
 	if (status == 0)
-		memo_keep(&mapper->memo, query, input, *outputs);
+		memo_keep(&mapper->memo, *outputs);
 	return status;
 }
 

@@ -1,29 +1,37 @@
 #include "query/memo.h"
 #include "base/memory.h"
 #include "base/table.h"
+#include "query/program.h"
 
 enum { MOST_BYTES = 4096 };
 
 bool
 memo_find(struct memo *memo, const struct query *query, struct span input, struct span *output)
 {
-	if (input.len > MOST_BYTES)
-		return false;
-	memo->place = &memo->recent[table_hash(input) % COUNT_OF(memo->recent)];
-	*output = buf_view(&memo->place->output);
-	return memo->place->query == query && span_equal(buf_view(&memo->place->input), input);
+	struct remembered *place = input.len <= MOST_BYTES
+	                               ? &memo->recent[table_hash(input) % COUNT_OF(memo->recent)]
+	                               : NULL;
+
+	if (place != NULL && place->query == query && span_equal(buf_view(&place->input), input)) {
+		*output = buf_view(&place->output);
+		return true;
+	}
+	memo->sought = (struct sought){place, query, input, program_debug_lines()};
+	return false;
 }
 
 void
-memo_keep(struct memo *memo, const struct query *query, struct span input, struct span output)
+memo_keep(struct memo *memo, struct span output)
 {
-	struct remembered *place = memo->place;
+	const struct sought *sought = &memo->sought;
+	struct remembered *place = sought->place;
 
-	if (input.len + output.len > MOST_BYTES)
+	if (place == NULL || sought->input.len + output.len > MOST_BYTES ||
+	    sought->debug_lines != program_debug_lines())
 		return;
-	place->query = query;
+	place->query = sought->query;
 	place->input.len = place->output.len = 0;
-	buf_span(&place->input, input);
+	buf_span(&place->input, sought->input);
 	buf_span(&place->output, output);
 }
 

@@ -62,12 +62,21 @@ keep_first(void *context, jv message)
 	jv_free(message);
 }
 
+static uint64_t debug_lines;
+
+uint64_t
+program_debug_lines(void)
+{
+	return debug_lines;
+}
+
 static void
 say_debug(void *unused, jv value)
 {
 	struct buf text = {0};
 
 	(void)unused;
+	debug_lines++;
 	value_excerpt(&text, value);
 	say("debug: %s", buf_terminate(&text));
 	buf_free(&text);

@@ -10,4 +10,7 @@
 jq_state *program_compile(const char *program, const struct query_options *options,
                           struct fault *fault);
 
+/* How many lines programs have printed in this process, by debug or stderr. */
+uint64_t program_debug_lines(void);
+
 #endif
