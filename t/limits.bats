@@ -35,7 +35,7 @@ bomb() {
 		echo '[' && yes "{\"a\":\"$(repeat a 4000)\"}," | head -n 68000 && echo '{}]'
 	}
 	capped 2 100 'a value is larger than 256 MiB' gate-hash -j1 < <(long_array)
-	echo '{"items":{"type":"object"}}' >s.json
+	echo '{"$ref":"#/$defs/all","$defs":{"all":{"items":{"type":"object"}}}}' >s.json
 	capped 2 100 'a value is larger than 256 MiB' gate-validate --schema s.json -j1 < <(long_array)
 }
 

@@ -182,6 +182,9 @@ long_array() {
 		1 6 {"type":"object","items":{"\$ref":"#/\$defs/r"},"\$defs":{"r":{"required":["id"]}},"minProperties":2,"properties":{"id":false}}
 		1 41 {"items":false,"minItems":1}
 		1 42 {"type":"object","items":{"required":["absent"]}}
+		1 5 {"\$ref":"#/\$defs/all","\$defs":{"all":{"items":$record}}}
+		1 8 {"\$ref":"#/\$defs/all","\$defs":{"all":{"items":$record}},"type":"object"}
+		1 41 {"unevaluatedItems":false}
 		1 2 {"minItems":2000}
 		1 1 {"maxItems":2000}
 		1 2 {"uniqueItems":true}
@@ -201,6 +204,14 @@ long_array() {
 		run -2 sh -c "head -c -$cut in | gate-validate --schema s.json --collect"
 		[[ $output == *"cut short"* ]]
 	done
+}
+
+@test "an array's findings wait until it proves whole, and a limit names its element" {
+	echo '{"items":{"required":["id"],"properties":{"s":{"pattern":"^(a+)+$"}}}}' >s.json
+	run -2 gate-validate --schema s.json <<<'[{},{'
+	[[ ${#lines[@]} -eq 1 && $output == "gate-validate: "*"cut short"* ]]
+	run -2 gate-validate --schema s.json <<<$'[{},\n {"id":1,"s":"'"$(printf %060d 0 | tr 0 a)"'b"}]'
+	[[ $output == "gate-validate: -:2:2: a pattern reached "*", at /s in the element that starts here" ]]
 }
 
 @test "no record is no pass, and --run skips other runs" {

@@ -67,6 +67,8 @@ join_differ(struct join *join, const struct fact *fact, const struct fact *other
 	buf_free(&after);
 }
 
+_Static_assert(FIELDS == 3 * FIELD_GROUP, "join_agree compares three groups");
+
 /* The fields of a group that both state, with different values. */
 static inline unsigned
 at_odds(const struct facts *facts, const struct fact *fact, const struct fact *other,

@@ -35,8 +35,9 @@ give_up(struct checker *checker, const struct json *value, const char *cause)
 	checker->troubled = true;
 	checker->explaining = false;
 	pointer_write(&pointer, checker->root, checker->naming != NULL ? checker->naming : value);
-	fault_set(checker->fault, "%s%s%s", cause, pointer.len > 0 ? ", at " : "",
-	          buf_terminate(&pointer));
+	fault_set(checker->fault, "%s%s%s%s", cause, pointer.len > 0 ? ", at " : "",
+	          buf_terminate(&pointer),
+	          checker->in_array ? " in the element that starts here" : "");
 	buf_free(&pointer);
 	return false;
 }
@@ -322,11 +323,7 @@ schema_check(const struct schema *schema, const struct json *value, struct check
 bool
 schema_checks_elements_alone(const struct schema *schema)
 {
-	const struct rule *root = schema->root;
-
-	return !root->composite && root->scope == NULL && root->choices == NULL &&
-	       root->prefix_items == NULL && root->contains == NULL && !root->unique &&
-	       root->elements.least <= 1 && root->elements.most == SIZE_MAX;
+	return !schema->root->needs_whole_array;
 }
 
 int

@@ -274,12 +274,16 @@ rule_compile(struct compiler *compiler, struct rule *rule)
 			continue;
 		keyword->compile(compiler, rule, member, (char *)rule + keyword->field);
 		concerned |= keyword->concerns;
-		rule->keyword_count++;
+		rule->keyword_count += keyword->compile != definitions;
+		rule->needs_whole_array |= (keyword->concerns & TYPE_ARRAY) &&
+		                           keyword->field != FIELD(items) &&
+		                           keyword->field != FIELD(elements.least);
 	}
 	if (rule->condition == NULL)
 		rule->then = rule->otherwise = NULL;
 	if (rule->resource->dynamic_anchors.count > 0)
 		rule->scope = &rule->resource->dynamic_anchors;
+	rule->needs_whole_array |= rule->elements.least > 1 || rule->scope != NULL;
 	rule->trivial = rule->types & ~concerned;
 	rule->rare_object = rule->pattern_properties || rule->property_names;
 	rule->composite = rule->ref || rule->dynamic_ref || rule->all_of || rule->any_of ||

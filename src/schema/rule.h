@@ -65,6 +65,7 @@ struct rule {
 	bool rare_object; /* it has patternProperties or propertyNames */
 	bool shared;      /* a reference leads here, so it may meet one value many times */
 	bool unique;
+	bool needs_whole_array; /* type and items are not all that it asks of one with elements */
 	struct choice *choices;
 	struct pattern *pattern;
 	const struct format *format;
@@ -91,8 +92,8 @@ struct rule {
 
 	const struct json *source;
 	struct resource *resource;
-	struct rule *queued; /* the next to be compiled */
-	unsigned keyword_count;
+	struct rule *queued;    /* the next to be compiled */
+	unsigned keyword_count; /* but for $defs */
 	enum { RULE_SEEN, RULE_QUEUED, RULE_ON_PATH, RULE_FINISHED } state;
 };
 

@@ -34,8 +34,8 @@ struct validator {
 
 	CACHE_GAP;
 	uint64_t index; /* in an array that comes in parts: of the next element */
-	size_t misses;  /* and how many that array has had */
-	struct buf message;
+	size_t misses;  /* in held, which waits until the array has proved whole */
+	struct buf held, message;
 };
 
 struct scratch {
@@ -196,9 +196,11 @@ check_element(struct record *record)
 		buf_add(record->out, &line, sizeof line);
 		record->tally[TALLY_CHECKED]++;
 	}
-	return report_misses(
-	    record, schema_check_element(validator->given, record->value, checker, record->fault),
-	    NULL);
+	int result = schema_check_element(validator->given, record->value, checker, record->fault);
+
+	if (result < 0)
+		record_locate(record, record->value);
+	return report_misses(record, result, NULL);
 }
 
 /* A note is a byte for record->element, then the line of an array that starts, and findings. */
@@ -218,51 +220,64 @@ each(struct record *record)
 }
 
 static void
+report_all(const struct validator *validator, struct note *note)
+{
+	while (note->bytes.len > 0) {
+		struct finding finding = finding_unpack(note);
+
+		findings_add(validator->findings, &finding);
+	}
+}
+
+static void
+hold(struct validator *validator, struct span message, const char *file, uint64_t line)
+{
+	struct finding finding = finding_broken(POLICY_SCHEMA_INVALID, message, file, line);
+
+	finding_pack(&validator->held, &finding);
+	validator->misses++;
+}
+
+static void
 begin_array(struct validator *validator, struct note *note)
 {
 	struct checker checker = {0};
 	uint64_t line;
 
 	memcpy(&line, span_cut(&note->bytes, sizeof line).at, sizeof line);
-	validator->index = validator->misses = 0;
-	if (schema_check_array(validator->given, &checker) != 0) {
-		validator->misses++;
-		findings_broken(validator->findings, POLICY_SCHEMA_INVALID, note->file, line, "%s",
-		                buf_terminate(&checker.misses[0].words));
-	}
+	validator->index = validator->misses = validator->held.len = 0;
+	if (schema_check_array(validator->given, &checker) != 0)
+		hold(validator, buf_view(&checker.misses[0].words), note->file, line);
 	checker_free(&checker);
 }
 
 static void
-take_element(struct validator *validator, struct note *note)
+take_element(struct validator *validator, struct note *note, unsigned element)
 {
-	for (; note->bytes.len > 0 && validator->misses < SCHEMA_MAX_MISSES; validator->misses++) {
+	if (element & FIRST_ELEMENT)
+		begin_array(validator, note);
+	while (note->bytes.len > 0 && validator->misses < SCHEMA_MAX_MISSES) {
 		struct finding finding = finding_unpack(note);
 
 		validator->message.len = 0;
 		buf_printf(&validator->message, "/%" PRIu64, validator->index);
 		buf_span(&validator->message, finding.message);
-		finding.message = buf_view(&validator->message);
-		findings_add(validator->findings, &finding);
+		hold(validator, buf_view(&validator->message), finding.file, finding.line);
 	}
 	validator->index++;
+	if (element & LAST_ELEMENT)
+		report_all(validator, &(struct note){.bytes = buf_view(&validator->held)});
 }
 
 static int
 take(struct note *note)
 {
-	struct validator *validator = note->context;
 	unsigned element = (unsigned char)*span_cut(&note->bytes, 1).at;
 
-	if (element & FIRST_ELEMENT)
-		begin_array(validator, note);
 	if (element != 0)
-		take_element(validator, note);
-	while (element == 0 && note->bytes.len > 0) {
-		struct finding finding = finding_unpack(note);
-
-		findings_add(validator->findings, &finding);
-	}
+		take_element(note->context, note, element);
+	else
+		report_all(note->context, note);
 	return 0;
 }
 
@@ -307,7 +322,7 @@ validator_shape(const struct validator *validator)
 {
 	if (validator->given == NULL)
 		return STREAM_RECORDS;
-	return schema_checks_elements_alone(validator->given) ? STREAM_PARTS : STREAM_VALUES;
+	return schema_checks_elements_alone(validator->given) ? STREAM_ELEMENTS : STREAM_VALUES;
 }
 
 struct stage
@@ -341,6 +356,7 @@ validator_free(struct validator *validator)
 	for (int kind = 0; kind < KINDS; kind++)
 		schema_free(validator->contracts[kind]);
 	schema_free(validator->given);
+	buf_free(&validator->held);
 	buf_free(&validator->message);
 	pthread_mutex_destroy(&validator->compiling);
 	free(validator);

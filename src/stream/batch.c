@@ -167,6 +167,8 @@ read_part(struct pass *pass, bool first)
 	parser->depth = 0;
 	if (value == NULL)
 		return syntax_error(pass);
+	pass->batch->fault.line = line;
+	pass->batch->fault.column = 0;
 	while (json_is_space(*next))
 		next++;
 	pass->records[0].element =
@@ -183,7 +185,7 @@ read_elements(struct pass *pass, bool first)
 	struct json_parser *parser = pass->parser;
 
 	for (; json_parser_more(parser) || !pass->chunk->ends_in_array; first = false) {
-		if ((pass->shape == STREAM_PARTS ? read_part(pass, first)
+		if ((pass->shape >= STREAM_PARTS ? read_part(pass, first)
 		                                 : read_value(pass, false)) < 0)
 			return -1;
 		const char *element_end = parser->at;
@@ -199,29 +201,33 @@ read_elements(struct pass *pass, bool first)
 	return 0;
 }
 
-/* An array of anything but objects is no array of records, and text may start with '['. */
-static bool
-opens_records(const char *at)
+/* What follows the bracket of an array, or NUL for any other value. */
+static char
+opening_of(const char *at)
 {
 	if (*at++ != '[')
-		return false;
+		return '\0';
 	while (json_is_space(*at))
 		at++;
-	return *at == '{' || *at == ']';
+	return *at;
 }
 
-/* Whether the value at hand is an array to be read an element at a time. */
+/*
+ * Whether the value at hand is an array to be read an element at a time. An array of anything but
+ * objects is no array of records, and text may start with '['.
+ */
 static bool
 comes_apart(const struct pass *pass)
 {
 	struct json_parser *parser = pass->parser;
 	const char *start = parser->at;
 	uint64_t newlines = parser->newlines;
+	char opening = opening_of(start);
 
-	if (pass->shape == STREAM_VALUES || !opens_records(start))
-		return false;
-	if (pass->shape == STREAM_RECORDS || !pass->chunk->ends_in_array)
-		return pass->shape == STREAM_RECORDS;
+	if (pass->shape == STREAM_VALUES || opening != '{')
+		return pass->shape == STREAM_RECORDS && opening == ']';
+	if (pass->shape != STREAM_PARTS || !pass->chunk->ends_in_array)
+		return pass->shape != STREAM_PARTS;
 	/* Only the chunk's last array was cut, and that one does not parse whole. */
 	bool cut = json_parser_next(parser, &pass->batch->fault) == NULL;
 	parser->at = start;

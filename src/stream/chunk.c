@@ -84,7 +84,7 @@ begin_file(struct chunker *chunker)
 	chunker->at_file_start = true;
 	chunker->place = (struct fault){.file = file, .line = 1, .column = 1};
 	chunker->frame = (struct frame){.splits_arrays = chunker->stream->shape != STREAM_VALUES,
-	                                .only_long = chunker->stream->shape == STREAM_PARTS,
+	                                .only_long = chunker->stream->shape >= STREAM_PARTS,
 	                                .resumes = chunker->stream->stages[0].unparsed != NULL};
 }
 
@@ -113,7 +113,7 @@ limit_array(struct chunker *chunker, struct chunk *chunk)
 {
 	chunker->array_bytes = chunk->ends_in_array ? chunker->array_bytes + chunk->text.len : 0;
 	if (chunker->frame.only_long && chunker->array_bytes > JSON_MAX_BYTES && !chunk->failed) {
-		chunk->fault = (struct fault){.file = chunk->file, .line = chunk->line};
+		chunk->fault = (struct fault){.file = chunk->file};
 		fault_set(&chunk->fault, JSON_TOO_LARGE);
 		chunk->failed = true;
 	}

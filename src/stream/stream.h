@@ -28,7 +28,7 @@ enum { STREAM_MAX_STAGES = 8, STREAM_TALLIES = 9 };
 /* The last tally is the loop's own: it tells file_end how many lines the file has. */
 enum { STREAM_TALLY_LINES = STREAM_TALLIES - 1 };
 
-/* Under STREAM_PARTS, where an element stands in its array; 0 for a whole value. */
+/* In an array that comes in parts, where an element stands; 0 for a whole value. */
 enum element { ELEMENT = 1, FIRST_ELEMENT = 2, LAST_ELEMENT = 4 };
 
 struct record {
@@ -100,9 +100,10 @@ struct stage {
 };
 
 enum stream_shape {
-	STREAM_VALUES,  /* each top-level value is one item */
-	STREAM_RECORDS, /* a top-level array stands for its elements */
-	STREAM_PARTS,   /* as values, but a long array of objects comes an element at a time */
+	STREAM_VALUES,   /* each top-level value is one item */
+	STREAM_RECORDS,  /* a top-level array stands for its elements */
+	STREAM_PARTS,    /* as values, but a long array of objects comes an element at a time */
+	STREAM_ELEMENTS, /* as parts, and a short one too */
 };
 
 struct stream {
