@@ -8,16 +8,14 @@ enum { MOST_BYTES = 4096 };
 bool
 memo_find(struct memo *memo, const struct query *query, struct span input, struct span *output)
 {
-	struct remembered *place = input.len <= MOST_BYTES
-	                               ? &memo->recent[table_hash(input) % COUNT_OF(memo->recent)]
-	                               : NULL;
+	memo->sought = (struct sought){NULL, query, input, program_debug_lines()};
+	if (input.len > MOST_BYTES)
+		return false;
+	struct remembered *place = &memo->recent[table_hash(input) % COUNT_OF(memo->recent)];
 
-	if (place != NULL && place->query == query && span_equal(buf_view(&place->input), input)) {
-		*output = buf_view(&place->output);
-		return true;
-	}
-	memo->sought = (struct sought){place, query, input, program_debug_lines()};
-	return false;
+	memo->sought.place = place;
+	*output = buf_view(&place->output);
+	return place->query == query && span_equal(buf_view(&place->input), input);
 }
 
 void
