@@ -288,8 +288,8 @@ parse_key(struct json_parser *parser, const char *at, struct json *member)
 }
 
 /*
- * The commonest member, a short and plain "key":"text", from one load of its marks. That halves
- * the chain of loads which the next member waits on. Returns NULL for any other.
+ * The commonest member, a short key and a plain "text", mostly from one load of its marks. That
+ * halves the chain of loads which the next member waits on. Returns NULL for any other.
  */
 HOT const char *
 parse_plain_member(const struct json_parser *parser, const char *at, struct json *member)
@@ -298,13 +298,16 @@ parse_plain_member(const struct json_parser *parser, const char *at, struct json
 	uint64_t key_end = opening & (opening - 1), text = key_end & (key_end - 1);
 	uint64_t text_end = text & (text - 1);
 
-	if (*at != '"' || text_end == 0)
+	if (*at != '"' || text == 0)
 		return NULL;
 	const char *colon = at + (unsigned)__builtin_ctzll(key_end) + 1;
-	const char *end = at + (unsigned)__builtin_ctzll(text_end) + 1;
 	const char *quote = colon + 1 + (colon[1] == ' ');
 
-	if (memcmp(colon - 1, "\":", 2) != 0 || *quote != '"' || end[-1] != '"')
+	if (memcmp(colon - 1, "\":", 2) != 0 || *quote != '"')
+		return NULL;
+	const char *end = 1 + (text_end != 0 ? at + (unsigned)__builtin_ctzll(text_end)
+	                                     : next_special(parser, quote + 1));
+	if (end[-1] != '"')
 		return NULL;
 	member->key = at + 1;
 	member->key_len = (uint32_t)(colon - at - 2);
