@@ -27,6 +27,26 @@ damage() {
 	done
 }
 
+@test "an edit is found in either of two events that are hashed together, and in one left over" {
+	for length in 0 700 300 70000 40 900; do
+		printf '{"a":"paid","b":"%0*d","z":"paid"}\n' "$length" 0
+	done | gate-chain seal >whole
+	for count in 1 2 3 5 6; do
+		head -n "$count" whole >l
+		holds l
+		for ((line = 1; line <= count; line++)); do
+			for which in 1 2; do
+				sed "${line}s/paid/owed/$which" l >edited
+				finds "hash-mismatch@$line" edited
+			done
+		done
+	done
+	ledger a 5000 | sed '1500s/paid/owed/;3001s/paid/owed/;$s/paid/owed/' >edited
+	for jobs in 1 4; do
+		finds 'hash-mismatch@1500 hash-mismatch@3001 hash-mismatch@5000' -j "$jobs" edited
+	done
+}
+
 @test "an edit whose hash was made anew" {
 	ledger a 5 >l
 	for line in 1 3; do

@@ -5,6 +5,7 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 
 #include "digest/digest.h"
+#include "digest/deferred.h"
 #include "stream/input.h"
 
 #define PREFIX "sha256:"
@@ -130,16 +131,29 @@ digest_value(struct digest *digest, const struct json *value, struct canon *cano
 }
 
 bool
-digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
-             struct buf *scratch)
+digest_seems_to_hold(const struct digest *stated, const struct json *value, struct canon canon,
+                     struct buf *scratch, struct deferred *deferred)
 {
 	struct digest actual = {{0}};
 
 	canon = (struct canon){.dialect = DIALECT_JCS, .omit = {canon.omit[0], canon.omit[1]}};
-	if (digest_value(&actual, value, &canon, scratch) == CANON_OK &&
-	    digest_equal(&actual, stated))
-		return true;
+	scratch->len = 0;
+	if (json_canon(scratch, value, &canon) == CANON_OK) {
+		if (deferred != NULL && !canon.dialects_differ &&
+		    deferred_take(deferred, scratch, stated))
+			return true;
+		actual = digest_of(buf_view(scratch));
+		if (digest_equal(&actual, stated))
+			return true;
+	}
 	canon.dialect = DIALECT_PYTHON;
 	return canon.dialects_differ && digest_value(&actual, value, &canon, scratch) == CANON_OK &&
 	       digest_equal(&actual, stated);
+}
+
+bool
+digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
+             struct buf *scratch)
+{
+	return digest_seems_to_hold(stated, value, canon, scratch, NULL);
 }

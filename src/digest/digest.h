@@ -55,4 +55,10 @@ enum canon_status digest_value(struct digest *digest, const struct json *value, 
 bool digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
                   struct buf *scratch);
 
+struct deferred;
+
+/* The same, but where deferred is not NULL, a yes may be one that it has yet to confirm. */
+bool digest_seems_to_hold(const struct digest *stated, const struct json *value, struct canon canon,
+                          struct buf *scratch, struct deferred *deferred);
+
 #endif

@@ -146,7 +146,8 @@ read_sealed(struct event_reader *reader, struct event *event, const struct json 
 	event->is_signed = holds_signature(members->signatures);
 	event->numbered = json_integer(sequence, &event->sequence);
 	event->scope = read_scope(reader, members);
-	if (!digest_holds(&event->hash, record, canon, &reader->scratch)) {
+	if (!digest_seems_to_hold(&event->hash, record, canon, &reader->scratch,
+	                          reader->deferred)) {
 		blame_hash(reader, event, record, canon);
 		event->numbered = false;
 	} else if (!event->numbered && json_type(sequence) > JSON_NULL) {

@@ -37,6 +37,8 @@ struct event {
 struct event_reader {
 	struct buf message; /* says what the last event's fault is */
 
+	struct deferred *deferred; /* optional: what is read then stands only once that confirms */
+
 	struct buf scratch, scope_text, last_scope_text;
 	struct scope last_scope;
 	struct sign_tools tools;

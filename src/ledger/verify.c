@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "digest/deferred.h"
 #include "gate/kind.h"
 #include "ledger/ends.h"
 #include "ledger/verify.h"
@@ -15,6 +16,11 @@ struct verifier {
 	struct ledger_summary summary;
 	struct digest *heads;
 	uint64_t earlier_lines; /* in the files that have ended */
+};
+
+struct scratch {
+	struct event_reader reader;
+	struct deferred deferred;
 };
 
 struct verifier *
@@ -38,8 +44,10 @@ static int
 check_record(struct record *record)
 {
 	const struct verifier *verifier = record->context;
-	struct event_reader *reader = record->scratch;
+	struct scratch *scratch = record->scratch;
+	struct event_reader *reader = &scratch->reader;
 
+	reader->deferred = &scratch->deferred;
 	if (verifier->options.excerpts && !event_claimed(record->value))
 		return 0;
 	if (verifier->options.mixed && is_other_contract(record->value)) {
@@ -60,6 +68,21 @@ check_record(struct record *record)
 	buf_add(record->out, &event, sizeof event);
 	buf_span(record->out, buf_view(&reader->message));
 	return 0;
+}
+
+static bool
+confirm_hashes(void *scratch)
+{
+	return deferred_confirm(&((struct scratch *)scratch)->deferred);
+}
+
+static void
+scratch_free(void *memory)
+{
+	struct scratch *scratch = memory;
+
+	event_reader_free(&scratch->reader);
+	deferred_free(&scratch->deferred);
 }
 
 static int
@@ -115,9 +138,10 @@ verifier_stage(struct verifier *verifier)
 {
 	return (struct stage){
 	    .context = verifier,
-	    .scratch_size = sizeof(struct event_reader),
-	    .scratch_free = event_reader_free,
+	    .scratch_size = sizeof(struct scratch),
+	    .scratch_free = scratch_free,
 	    .each = check_record,
+	    .confirm = confirm_hashes,
 	    .take = follow_link,
 	    .unparsed = verifier->options.excerpts ? NULL : note_torn_line,
 	    .file_end = end_file,

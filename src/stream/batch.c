@@ -266,8 +266,8 @@ count_lines(const struct chunk *chunk, const struct json_parser *parser)
 	return parser->newlines + (chunk->ends_file && open);
 }
 
-void
-batch_fill(struct batch *batch, struct workbench *bench)
+static void
+fill_once(struct batch *batch, struct workbench *bench)
 {
 	const struct stream *stream = bench->stream;
 	const struct chunk *chunk = &bench->chunk;
@@ -306,6 +306,25 @@ batch_fill(struct batch *batch, struct workbench *bench)
 		batch->failed = true;
 		batch->fault = chunk->fault;
 	}
+}
+
+static bool
+stages_confirm(const struct workbench *bench)
+{
+	const struct stage *stages = bench->stream->stages;
+	bool confirmed = true;
+
+	for (size_t i = 0; i < count_stages(bench->stream); i++)
+		confirmed &= stages[i].confirm == NULL || stages[i].confirm(bench->scratch[i]);
+	return confirmed;
+}
+
+void
+batch_fill(struct batch *batch, struct workbench *bench)
+{
+	do
+		fill_once(batch, bench);
+	while (!stages_confirm(bench));
 }
 
 void

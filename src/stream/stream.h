@@ -3,7 +3,7 @@
  * hands each value to a filter's stages, in two steps:
  *
  *   each   runs on any thread, in any order. It does the work that needs only this value, and
- *          writes what must outlive the value to record->out.
+ *          writes what must outlive the value to record->out. It may be repeated: see confirm.
  *   take   runs on one thread at a time, in input order, once for each value for which each wrote
  *          something: its note. State that spans values belongs here.
  *
@@ -67,6 +67,13 @@ struct stage {
 	void (*scratch_free)(void *scratch); /* frees what scratch points to, and not scratch */
 
 	int (*each)(struct record *record);
+
+	/*
+	 * Optional, in the same thread after a chunk's values: whether what each took on trust
+	 * holds. If not, all that any stage wrote of the chunk is dropped, and each gets its values
+	 * again.
+	 */
+	bool (*confirm)(void *scratch);
 
 	/* Optional, in any thread: each gets only the values that this accepts. */
 	bool (*wants)(const struct json *value);
