@@ -76,6 +76,16 @@ starved() {
 	sweep 8 'gate-select -j2' '^(send|recv)$'
 }
 
+@test "a deputy that cannot start its timer says so in its turn" {
+	seq -f '{"n":%g}' 200000 >in
+	for number in 2 3; do
+		head -c 4096 /dev/zero >tally
+		run -2 env LD_PRELOAD="$BATS_FILE_TMPDIR/preload.so" INJECT_TALLY=tally \
+			INJECT="setitimer once $number" gate-select -j2 '.n == 0' in
+		[ "$output" = 'gate-select: cannot start the timer that limits jq programs: Invalid argument' ]
+	done
+}
+
 @test "a result never loses its heads to a failed read" {
 	sweep 30 'agent-gate-verify .*honest' '^open$'
 }

@@ -41,6 +41,7 @@ static struct {
 } current;
 
 static _Thread_local volatile sig_atomic_t inside;
+static bool timing;
 static long page_bytes; /* sysconf is not safe in a handler */
 
 static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
@@ -169,6 +170,13 @@ on_tick(int number)
 	}
 }
 
+/* A forked process has no timer of its parent's. It starts one later, when it may say why not. */
+static void
+forget_timer(void)
+{
+	timing = false;
+}
+
 static void
 start_timer(void)
 {
@@ -176,6 +184,7 @@ start_timer(void)
 
 	if (setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL) < 0)
 		die("cannot start the timer that limits jq programs: %s", strerror(errno));
+	timing = true;
 }
 
 static void
@@ -205,9 +214,7 @@ start(void)
 {
 	page_bytes = sysconf(_SC_PAGESIZE);
 	catch_signals();
-	start_timer();
-	/* A forked process has no timer of its parent's. */
-	if (pthread_atfork(NULL, NULL, start_timer) != 0)
+	if (pthread_atfork(NULL, NULL, forget_timer) != 0)
 		die("out of memory");
 	tzset();
 }
@@ -219,6 +226,8 @@ guard_enter(const struct guard *guard, const struct fault *place, size_t input_b
 	environ = fixed_environment;
 	if (current.turn == 0)
 		start();
+	if (!timing)
+		start_timer();
 	PUBLISH(name, guard->name);
 	PUBLISH(seconds, guard->seconds);
 	PUBLISH(file, place != NULL ? place->file : NULL);
