@@ -12,8 +12,8 @@ ends_in(struct hasher *hasher, const struct digest *stated)
 }
 
 static bool
-both_hold(struct span a, const struct digest *a_stated, struct span b,
-          const struct digest *b_stated)
+pair_holds(struct span a, const struct digest *a_stated, struct span b,
+           const struct digest *b_stated)
 {
 	struct hasher of_a, of_b;
 
@@ -37,7 +37,7 @@ deferred_take(struct deferred *deferred, struct buf *text, const struct digest *
 		return false;
 	if (waiting.len > 0) {
 		deferred->wrong |=
-		    !both_hold(buf_view(&waiting), &deferred->stated, buf_view(text), stated);
+		    !pair_holds(buf_view(&waiting), &deferred->stated, buf_view(text), stated);
 		deferred->text.len = 0;
 		return true;
 	}

@@ -131,8 +131,8 @@ digest_value(struct digest *digest, const struct json *value, struct canon *cano
 }
 
 bool
-digest_seems_to_hold(const struct digest *stated, const struct json *value, struct canon canon,
-                     struct buf *scratch, struct deferred *deferred)
+digest_holds_so_far(const struct digest *stated, const struct json *value, struct canon canon,
+                    struct buf *scratch, struct deferred *deferred)
 {
 	struct digest actual = {{0}};
 
@@ -155,5 +155,5 @@ bool
 digest_holds(const struct digest *stated, const struct json *value, struct canon canon,
              struct buf *scratch)
 {
-	return digest_seems_to_hold(stated, value, canon, scratch, NULL);
+	return digest_holds_so_far(stated, value, canon, scratch, NULL);
 }

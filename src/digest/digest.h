@@ -58,7 +58,7 @@ bool digest_holds(const struct digest *stated, const struct json *value, struct 
 struct deferred;
 
 /* The same, but where deferred is not NULL, a yes may be one that it has yet to confirm. */
-bool digest_seems_to_hold(const struct digest *stated, const struct json *value, struct canon canon,
-                          struct buf *scratch, struct deferred *deferred);
+bool digest_holds_so_far(const struct digest *stated, const struct json *value, struct canon canon,
+                         struct buf *scratch, struct deferred *deferred);
 
 #endif

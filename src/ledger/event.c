@@ -146,8 +146,7 @@ read_sealed(struct event_reader *reader, struct event *event, const struct json 
 	event->is_signed = holds_signature(members->signatures);
 	event->numbered = json_integer(sequence, &event->sequence);
 	event->scope = read_scope(reader, members);
-	if (!digest_seems_to_hold(&event->hash, record, canon, &reader->scratch,
-	                          reader->deferred)) {
+	if (!digest_holds_so_far(&event->hash, record, canon, &reader->scratch, reader->deferred)) {
 		blame_hash(reader, event, record, canon);
 		event->numbered = false;
 	} else if (!event->numbered && json_type(sequence) > JSON_NULL) {
