@@ -67,39 +67,21 @@ join_differ(struct join *join, const struct fact *fact, const struct fact *other
 	buf_free(&after);
 }
 
-_Static_assert(FIELDS == 3 * FIELD_GROUP, "join_agree compares three groups");
-
-/* The fields of a group that both state, with different values. */
-static inline unsigned
-at_odds(const struct facts *facts, const struct fact *fact, const struct fact *other,
-        enum field first)
-{
-	const uint32_t *ours = fact_group(facts, fact, first);
-	const uint32_t *theirs = fact_group(facts, other, first);
-	unsigned fields = 0;
-
-	if (ours == theirs)
-		return 0;
-#pragma GCC unroll 5
-	for (unsigned i = 0; i < FIELD_GROUP; i++)
-		fields |= (unsigned)((ours[i] != theirs[i]) & (ours[i] != 0) & (theirs[i] != 0))
-		          << i;
-	return fields << first;
-}
-
 bool
 join_agree(struct join *join, const struct fact *fact, const struct fact *other, unsigned fields)
 {
 	struct buf names = {0};
 
-	fields &= at_odds(join->facts, fact, other, 0) |
-	          at_odds(join->facts, fact, other, FIELD_GROUP) |
-	          at_odds(join->facts, fact, other, 2 * FIELD_GROUP);
-	if (fields == 0)
+	for (; fields != 0; fields &= fields - 1) {
+		enum field field = (enum field)__builtin_ctz(fields);
+		uint32_t ours = fact_value(join->facts, fact, field);
+		uint32_t theirs = fact_value(join->facts, other, field);
+
+		if (ours != theirs && ours != 0 && theirs != 0)
+			buf_printf(&names, "%s%s", names.len > 0 ? ", " : "", field_names[field]);
+	}
+	if (names.len == 0)
 		return true;
-	for (; fields != 0; fields &= fields - 1)
-		buf_printf(&names, "%s%s", names.len > 0 ? ", " : "",
-		           field_names[__builtin_ctz(fields)]);
 	join_differ(join, fact, other, buf_terminate(&names));
 	buf_free(&names);
 	return false;

@@ -62,20 +62,16 @@ fact_traits(const struct facts *facts, const struct fact *fact)
 	return numbered_key(&facts->traits, fact->traits);
 }
 
-/* The numbers of a group's values, by its first field. One that the fact does not state is 0. */
-static inline const uint32_t *
-fact_group(const struct facts *facts, const struct fact *fact, enum field first)
-{
-	if (first == 0)
-		return fact->own;
-	return first == FIELD_GROUP ? numbered_key(&facts->scopes, fact->scope)
-	                            : fact_traits(facts, fact)->values;
-}
-
+/* The number of a field's value, or 0 where the fact does not state it. */
 static inline uint32_t
 fact_value(const struct facts *facts, const struct fact *fact, enum field field)
 {
-	return fact_group(facts, fact, field - field % FIELD_GROUP)[field % FIELD_GROUP];
+	if (field < FIELD_GROUP)
+		return fact->own[field];
+	if (field < 2 * FIELD_GROUP)
+		return ((const uint32_t *)numbered_key(&facts->scopes,
+		                                       fact->scope))[field - FIELD_GROUP];
+	return fact_traits(facts, fact)->values[field - 2 * FIELD_GROUP];
 }
 
 /* The fact's file, and in *line its line there. */

@@ -26,8 +26,8 @@ grow(struct numbering *numbering)
 {
 	if (numbering->slot_count > UINT32_MAX / 2)
 		die("too many records to link in one process");
-	numbering->slots = xgrow(numbering->slots, &numbering->slot_count,
-	                         numbering->slot_count + 256, sizeof(uint32_t));
+	numbering->slot_count = numbering->slot_count > 0 ? numbering->slot_count * 2 : 256;
+	numbering->slots = xrealloc(numbering->slots, numbering->slot_count, sizeof(uint32_t));
 	memset(numbering->slots, 0, numbering->slot_count * sizeof(uint32_t));
 
 	uint32_t mask = (uint32_t)(numbering->slot_count - 1);

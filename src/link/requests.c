@@ -67,7 +67,7 @@ next_free(struct candidate *at, const struct candidate *end, bool request)
 static void
 pair_alike(struct join *join, struct candidate *at, size_t count)
 {
-	if (count > 2 || (count == 2 && by_key_and_time(at, at + 1) > 0))
+	if (count > 1)
 		qsort(at, count, sizeof *at, by_key_and_time);
 	for (const struct candidate *end = at + count; at < end;) {
 		struct candidate *request = at, *decision = at, *start = at;
