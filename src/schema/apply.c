@@ -326,12 +326,15 @@ schema_checks_elements_alone(const struct schema *schema)
 	return !schema->root->needs_whole_array;
 }
 
-int
-schema_check_array(const struct schema *schema, struct checker *checker)
+void
+schema_refuse_arrays(struct buf *words, const struct schema *schema)
 {
 	const struct rule type_alone = {.types = schema->root->types, .elements.most = SIZE_MAX};
+	struct checker checker = {0};
 
-	return schema_check(&(struct schema){.root = &type_alone}, &any_array, checker, NULL);
+	if (schema_check(&(struct schema){.root = &type_alone}, &any_array, &checker, NULL) != 0)
+		buf_span(words, buf_view(&checker.misses[0].words));
+	checker_free(&checker);
 }
 
 int

@@ -66,8 +66,8 @@ int schema_check(const struct schema *schema, const struct json *value, struct c
  */
 bool schema_checks_elements_alone(const struct schema *schema);
 
-/* As schema_check, for such an array apart from its elements. It has at most one miss. */
-int schema_check_array(const struct schema *schema, struct checker *checker);
+/* Add the words of the miss that any array would get for its type, if it would get one. */
+void schema_refuse_arrays(struct buf *words, const struct schema *schema);
 
 /* As schema_check, for one element. The caller puts "/INDEX" before each miss's words. */
 int schema_check_element(const struct schema *schema, const struct json *element,

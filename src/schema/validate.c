@@ -28,6 +28,7 @@ struct validator {
 	struct validate_options options;
 	struct findings *findings;
 	struct schema *given;
+	struct buf no_array; /* why its type allows none, or empty */
 	_Atomic(struct schema *) contracts[KINDS];
 	pthread_mutex_t compiling;
 	uint64_t checked;
@@ -241,14 +242,12 @@ hold(struct validator *validator, struct span message, const char *file, uint64_
 static void
 begin_array(struct validator *validator, struct note *note)
 {
-	struct checker checker = {0};
 	uint64_t line;
 
 	memcpy(&line, span_cut(&note->bytes, sizeof line).at, sizeof line);
 	validator->index = validator->misses = validator->held.len = 0;
-	if (schema_check_array(validator->given, &checker) != 0)
-		hold(validator, buf_view(&checker.misses[0].words), note->file, line);
-	checker_free(&checker);
+	if (validator->no_array.len > 0)
+		hold(validator, buf_view(&validator->no_array), note->file, line);
 }
 
 static void
@@ -313,6 +312,8 @@ validator_new(const struct validate_options *options, struct findings *findings,
 	validator->options = *options;
 	validator->findings = findings;
 	validator->given = given;
+	if (given != NULL)
+		schema_refuse_arrays(&validator->no_array, given);
 	pthread_mutex_init(&validator->compiling, NULL);
 	return validator;
 }
@@ -356,6 +357,7 @@ validator_free(struct validator *validator)
 	for (int kind = 0; kind < KINDS; kind++)
 		schema_free(validator->contracts[kind]);
 	schema_free(validator->given);
+	buf_free(&validator->no_array);
 	buf_free(&validator->held);
 	buf_free(&validator->message);
 	pthread_mutex_destroy(&validator->compiling);
