@@ -212,6 +212,21 @@ opening_of(const char *at)
 	return *at;
 }
 
+/* Only the chunk's last array was cut, and that one does not parse whole. */
+static bool
+was_cut(const struct pass *pass)
+{
+	struct json_parser *parser = pass->parser;
+	const char *start = parser->at;
+	uint64_t newlines = parser->newlines;
+	bool cut =
+	    pass->chunk->ends_in_array && json_parser_next(parser, &pass->batch->fault) == NULL;
+
+	parser->at = start;
+	parser->newlines = newlines;
+	return cut;
+}
+
 /*
  * Whether the value at hand is an array to be read an element at a time. An array of anything but
  * objects is no array of records, and text may start with '['.
@@ -219,20 +234,18 @@ opening_of(const char *at)
 static bool
 comes_apart(const struct pass *pass)
 {
-	struct json_parser *parser = pass->parser;
-	const char *start = parser->at;
-	uint64_t newlines = parser->newlines;
-	char opening = opening_of(start);
+	char opening = opening_of(pass->parser->at);
 
-	if (pass->shape == STREAM_VALUES || opening != '{')
-		return pass->shape == STREAM_RECORDS && opening == ']';
-	if (pass->shape != STREAM_PARTS || !pass->chunk->ends_in_array)
-		return pass->shape != STREAM_PARTS;
-	/* Only the chunk's last array was cut, and that one does not parse whole. */
-	bool cut = json_parser_next(parser, &pass->batch->fault) == NULL;
-	parser->at = start;
-	parser->newlines = newlines;
-	return cut;
+	switch (pass->shape) {
+	case STREAM_RECORDS:
+		return opening == '{' || opening == ']';
+	case STREAM_PARTS:
+		return opening == '{' && was_cut(pass);
+	case STREAM_ELEMENTS:
+		return opening == '{';
+	default:
+		return false;
+	}
 }
 
 static int
